@@ -1,0 +1,200 @@
+title: spacy-argsuff
+description: >-
+  Train the span tagger, the conclusion generator and the sufficiency classifier.
+  Override a variable with `spacy project run all . --vars.NAME VALUE`.
+
+vars:
+  # The folder with the two UKP corpora, zipped or unpacked.
+  ukp: assets/ukp
+  gpu_id: -1
+  # What the classifier reads. docs/components.md lists the eight variants.
+  input: premises+conclusion
+  version: 0.1.0
+  spans_steps: 1000
+  conclusion_steps: 400
+  sufficiency_steps: 600
+  open_spans_steps: 400
+  open_conclusion_steps: 200
+  open_sufficiency_steps: 450
+
+directories: [data, training, metrics, packages]
+
+workflows:
+  all:
+    - prepare
+    - train-spans
+    - train-conclusion
+    - infill
+    - train-sufficiency
+    - assemble
+    - evaluate
+    - package
+  open:
+    - prepare-open
+    - train-spans-open
+    - train-conclusion-open
+    - infill-open
+    - train-sufficiency-open
+    - assemble-open
+    - evaluate-open
+    - package-open
+
+commands:
+  - name: prepare
+    help: Get and verify the UKP corpora, and convert them and corpus/ to DocBins
+    script:
+      - python -m spacy_argsuff prepare corpus data/all --ukp '${vars.ukp}'
+    deps: [corpus]
+    outputs: [data/all]
+
+  - name: train-spans
+    help: Train the span tagger
+    script:
+      - >-
+        python -m spacy train configs/spans.cfg --output training/all/spans --gpu-id ${vars.gpu_id}
+        --paths.train data/all/train --paths.dev data/all/dev --vars.steps ${vars.spans_steps}
+    deps: [configs/spans.cfg, data/all]
+    outputs: [training/all/spans/model-last]
+
+  - name: train-conclusion
+    help: Train the conclusion generator
+    script:
+      - >-
+        python -m spacy train configs/conclusion.cfg --output training/all/conclusion --gpu-id ${vars.gpu_id}
+        --paths.train data/all/train --paths.dev data/all/dev --vars.steps ${vars.conclusion_steps}
+    deps: [configs/conclusion.cfg, data/all]
+    outputs: [training/all/conclusion/model-last]
+
+  - name: infill
+    help: Add generated conclusions to the classifier's data, if its input variant reads them
+    script:
+      - >-
+        python -m spacy_argsuff infill training/all/conclusion/model-last data/all data/all-infilled
+        --input ${vars.input} --gpu-id ${vars.gpu_id}
+    deps: [training/all/conclusion/model-last, data/all]
+    outputs: [data/all-infilled]
+
+  - name: train-sufficiency
+    help: Train the sufficiency classifier
+    script:
+      - >-
+        python -m spacy train configs/sufficiency.cfg --output training/all/sufficiency --gpu-id ${vars.gpu_id}
+        --paths.train data/all-infilled/train --paths.dev data/all-infilled/dev --vars.steps ${vars.sufficiency_steps}
+        --components.argsuff_sufficiency.input ${vars.input}
+    deps: [configs/sufficiency.cfg, data/all-infilled]
+    outputs: [training/all/sufficiency/model-last]
+
+  - name: assemble
+    help: Put the three components in one pipeline
+    script:
+      - >-
+        python -m spacy assemble configs/pipeline.cfg training/all/pipeline
+        --paths.spans training/all/spans/model-last --paths.conclusion training/all/conclusion/model-last
+        --paths.sufficiency training/all/sufficiency/model-last
+    deps:
+      - configs/pipeline.cfg
+      - training/all/spans/model-last
+      - training/all/conclusion/model-last
+      - training/all/sufficiency/model-last
+    outputs: [training/all/pipeline]
+
+  - name: evaluate
+    help: Measure the pipeline on the test data
+    script:
+      - >-
+        python -m spacy_argsuff evaluate data/all/test --model training/all/pipeline
+        --out metrics/all.json --gpu-id ${vars.gpu_id}
+    deps: [training/all/pipeline, data/all]
+    outputs: [metrics/all.json]
+
+  - name: package
+    help: Build the pipeline as an installable wheel
+    script:
+      - >-
+        python -m spacy package training/all/pipeline packages --name argsuff
+        --version ${vars.version} --build wheel --force
+    deps: [training/all/pipeline]
+    outputs: ["packages/en_argsuff-${vars.version}/dist"]
+
+  - name: ship
+    help: Make the weights of `all` the package's defaults
+    script:
+      - python -m spacy_argsuff ship training/all/pipeline spacy_argsuff/weights
+    deps: [training/all/pipeline]
+
+  # The same steps from corpus/ alone. A workflow cannot set variables, so they are spelled out.
+  - name: prepare-open
+    help: Convert corpus/ to DocBins
+    script:
+      - python -m spacy_argsuff prepare corpus data/open
+    deps: [corpus]
+    outputs: [data/open]
+
+  - name: train-spans-open
+    help: Train the span tagger
+    script:
+      - >-
+        python -m spacy train configs/spans.cfg --output training/open/spans --gpu-id ${vars.gpu_id}
+        --paths.train data/open/train --paths.dev data/open/dev --vars.steps ${vars.open_spans_steps}
+    deps: [configs/spans.cfg, data/open]
+    outputs: [training/open/spans/model-last]
+
+  - name: train-conclusion-open
+    help: Train the conclusion generator
+    script:
+      - >-
+        python -m spacy train configs/conclusion.cfg --output training/open/conclusion --gpu-id ${vars.gpu_id}
+        --paths.train data/open/train --paths.dev data/open/dev --vars.steps ${vars.open_conclusion_steps}
+    deps: [configs/conclusion.cfg, data/open]
+    outputs: [training/open/conclusion/model-last]
+
+  - name: infill-open
+    help: Add generated conclusions to the classifier's data, if its input variant reads them
+    script:
+      - >-
+        python -m spacy_argsuff infill training/open/conclusion/model-last data/open data/open-infilled
+        --input ${vars.input} --gpu-id ${vars.gpu_id}
+    deps: [training/open/conclusion/model-last, data/open]
+    outputs: [data/open-infilled]
+
+  - name: train-sufficiency-open
+    help: Train the sufficiency classifier
+    script:
+      - >-
+        python -m spacy train configs/sufficiency.cfg --output training/open/sufficiency --gpu-id ${vars.gpu_id}
+        --paths.train data/open-infilled/train --paths.dev data/open-infilled/dev --vars.steps ${vars.open_sufficiency_steps}
+        --components.argsuff_sufficiency.input ${vars.input}
+    deps: [configs/sufficiency.cfg, data/open-infilled]
+    outputs: [training/open/sufficiency/model-last]
+
+  - name: assemble-open
+    help: Put the three components in one pipeline
+    script:
+      - >-
+        python -m spacy assemble configs/pipeline.cfg training/open/pipeline
+        --paths.spans training/open/spans/model-last --paths.conclusion training/open/conclusion/model-last
+        --paths.sufficiency training/open/sufficiency/model-last
+    deps:
+      - configs/pipeline.cfg
+      - training/open/spans/model-last
+      - training/open/conclusion/model-last
+      - training/open/sufficiency/model-last
+    outputs: [training/open/pipeline]
+
+  - name: evaluate-open
+    help: Measure the pipeline on the test data
+    script:
+      - >-
+        python -m spacy_argsuff evaluate data/open/test --model training/open/pipeline
+        --out metrics/open.json --gpu-id ${vars.gpu_id}
+    deps: [training/open/pipeline, data/open]
+    outputs: [metrics/open.json]
+
+  - name: package-open
+    help: Build the pipeline as an installable wheel
+    script:
+      - >-
+        python -m spacy package training/open/pipeline packages --name argsuff_open
+        --version ${vars.version} --build wheel --force
+    deps: [training/open/pipeline]
+    outputs: ["packages/en_argsuff_open-${vars.version}/dist"]

@@ -1,0 +1,1 @@
+"""What an argument is, where paragraphs lie, and how results are kept on a Doc."""

@@ -1,0 +1,25 @@
+"""The `argsuff` command."""
+
+import sys
+
+import typer
+
+from ..errors import ArgsuffError
+from . import project, score
+
+app = typer.Typer(
+    help="Tell whether an argument's premises are enough for its conclusion.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(score.score)
+for _command in (project.prepare, project.infill, project.evaluate, project.bundle, project.ship):
+    app.command(rich_help_panel="Training")(_command)
+
+
+def main() -> None:
+    try:
+        app(prog_name="argsuff")
+    except ArgsuffError as error:
+        sys.exit(f"Error: {error}")

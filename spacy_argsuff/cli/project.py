@@ -1,0 +1,98 @@
+"""The steps of `project.yml` that spaCy has no command for."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import spacy
+import typer
+
+from ..annotations.results import read_arguments
+from ..corpora.contrast import read_contrast
+from ..corpora.splits import docbin_paths, read_docs, write_docs
+from ..corpora.ukp import read_ukp
+from ..corpora.ukp_files import fetch_missing
+from ..evaluation.figures import measure
+from ..pipeline.assembly import add_generated_conclusions, bundle_backbones, load_pipeline, own_components
+from ..pipeline.inputs import DEFAULT_VARIANT, reads_generated
+from .options import GpuId, ModelName, select_device
+
+Data = Annotated[Path, typer.Argument(help="A .spacy file, or a folder of them.")]
+Pipeline = Annotated[Path, typer.Argument(help="A saved pipeline's folder.")]
+
+
+def prepare(
+    corpus: Annotated[Path, typer.Argument(help="The project's corpus/ folder.")],
+    out: Annotated[Path, typer.Argument(help="Gets train/, dev/ and test/.")],
+    ukp: Annotated[
+        Path | None, typer.Option(help="A folder with the UKP corpora, zipped or unpacked.")
+    ] = None,
+    download: Annotated[bool, typer.Option(help="Try to fetch what the --ukp folder lacks.")] = True,
+) -> None:
+    """Verify the corpora and convert them to DocBins."""
+    nlp = spacy.blank("en")
+    corpora = {}
+    if ukp is not None:
+        if download:
+            fetch_missing(ukp)
+        corpora["ukp"] = read_ukp(ukp, nlp)
+    corpora["contrast"] = read_contrast(corpus, nlp)
+    for name, splits in corpora.items():
+        for split, docs in splits.items():
+            write_docs(docs, out / split / f"{name}.spacy")
+            print(
+                f"{name} {split}: {len(docs)} texts, {sum(len(read_arguments(doc)) for doc in docs)} arguments"
+            )
+
+
+def infill(
+    pipeline: Pipeline,
+    data: Annotated[Path, typer.Argument(help="A folder with train/ and dev/.")],
+    out: Annotated[Path, typer.Argument(help="Gets the same files.")],
+    variant: Annotated[
+        str, typer.Option("--input", help="The classifier's input variant.")
+    ] = DEFAULT_VARIANT,
+    gpu_id: GpuId = -1,
+) -> None:
+    """Copy the classifier's training data, with generated conclusions if its input variant reads them."""
+    select_device(gpu_id)
+    nlp = load_pipeline(str(pipeline))
+    for split in ("train", "dev"):
+        for path in docbin_paths(data / split):
+            docs = read_docs(path, nlp.vocab)
+            if reads_generated(variant):
+                add_generated_conclusions(nlp, docs)
+            write_docs(docs, out / path.relative_to(data))
+
+
+def evaluate(
+    data: Data,
+    model: ModelName = None,
+    out: Annotated[Path | None, typer.Option(help="Also write the figures to this JSON file.")] = None,
+    bertscore: Annotated[bool, typer.Option(help="Rate conclusions with RoBERTa-large (1.4 GB).")] = True,
+    gpu_id: GpuId = -1,
+) -> None:
+    """Measure a pipeline on each DocBin, from raw text and with gold spans."""
+    select_device(gpu_id)
+    nlp = load_pipeline(model)
+    figures = {}
+    for path in docbin_paths(data):
+        figures[path.stem] = measure(nlp, read_docs(path, nlp.vocab), bertscore=bertscore)
+        print(path)
+        for name, value in figures[path.stem].items():
+            if value is not None:
+                print(f"  {name:36}{round(value, 3)}", flush=True)
+    if out is not None:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        out.write_text(json.dumps(figures, indent=2) + "\n")
+
+
+def bundle(pipeline: Pipeline) -> None:
+    """Copy a saved pipeline's backbones into it, so that it loads with no network."""
+    bundle_backbones(pipeline)
+
+
+def ship(pipeline: Pipeline, out: Annotated[Path, typer.Argument(help="spacy_argsuff/weights")]) -> None:
+    """Make a pipeline's weights the package's defaults."""
+    for component in own_components(load_pipeline(str(pipeline))):
+        component.to_disk(out)

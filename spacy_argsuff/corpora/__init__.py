@@ -1,0 +1,1 @@
+"""Annotated data as Docs, and the samples that training draws from them."""

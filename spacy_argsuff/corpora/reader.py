@@ -1,0 +1,49 @@
+"""The corpus reader for training configs."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..annotations.marks import SPANS_KEY, read_marks, write_marks
+from ..annotations.results import current_arguments, read_arguments, write_arguments
+from ..errors import ArgsuffError
+from .samplers import Sampler
+from .splits import read_docs
+
+
+def make_corpus(
+    path: str | None, give_spans: bool = False, sampler: Sampler | None = None, seed: int = 0
+) -> Callable[[Language], Iterator[Example]]:
+    """With a sampler, each call is a new shuffled epoch, so train with `max_epochs = -1`."""
+    random = Random(seed)
+    docs: list[Doc] = []
+
+    def read(nlp: Language) -> Iterator[Example]:
+        if path is None:
+            raise ArgsuffError("The corpus has no path. Pass --paths.train and --paths.dev.")
+        if not docs:
+            docs.extend(read_docs(Path(path), nlp.vocab))
+        references: Iterator[Doc] = iter(docs)
+        if sampler is not None:
+            if not (passages := sampler(docs, random)):
+                raise ArgsuffError(f"{path} holds nothing that this component can learn from.")
+            references = (passage.to_doc(nlp) for passage in random.sample(passages, len(passages)))
+        return (make_example(nlp, reference, give_spans=give_spans) for reference in references)
+
+    return read
+
+
+def make_example(nlp: Language, reference: Doc, *, give_spans: bool) -> Example:
+    """With `give_spans`, the pipeline sees the gold spans and any generated conclusions, but no verdict."""
+    doc = nlp.make_doc(reference.text)
+    if give_spans and SPANS_KEY in reference.spans:
+        write_marks(doc, SPANS_KEY, read_marks(reference, SPANS_KEY))
+        written = {gold.start: gold.generated_conclusion for gold in read_arguments(reference)}
+        arguments = current_arguments(doc, SPANS_KEY)
+        write_arguments(doc, [replace(one, generated_conclusion=written.get(one.start)) for one in arguments])
+    return Example(doc, reference)

@@ -1,0 +1,100 @@
+"""Draw one epoch of training passages for each component."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from random import Random
+
+from spacy.tokens import Doc
+
+from ..annotations.marks import CONCLUSION, PREMISE, SPANS_KEY
+from ..annotations.paragraphs import find_paragraphs
+from . import edits
+from .passages import GROUP_KEY, Part, Passage, labelled_passages, passage_of
+
+Sampler = Callable[[list[Doc], Random], list[Passage]]
+
+
+def make_span_sampler(
+    per_family: int = 2, bare_claims: float = 0.1, careless: float = 0.1, cut_ends: float = 0.08
+) -> Sampler:
+    """Essays, some without their opening or closing, and short texts pasted into every position."""
+
+    def sample(docs: list[Doc], random: Random) -> list[Passage]:
+        essays, short = [], []
+        marked = (doc for doc in docs if SPANS_KEY in doc.spans)
+        for doc in _some_of_each_group(marked, per_family, random):
+            paragraphs = find_paragraphs(doc.text)
+            if len(paragraphs) < 3:
+                short.append(passage_of(doc))
+                continue
+            start = paragraphs[1].start if random.random() < cut_ends else 0
+            end = paragraphs[-2].end if random.random() < cut_ends else None
+            essays.append(passage_of(doc, start, end))
+        claims = [
+            edits.claim_alone(passage, random)
+            for passage in essays + short
+            if passage.texts(CONCLUSION) and random.random() < bare_claims
+        ]
+        claims, short = (
+            [edits.typed_carelessly(one, random) if random.random() < share else one for one in passages]
+            for passages, share in ((claims, 3 * careless), (short, careless))
+        )
+        return essays + claims + _pasted(short, random)
+
+    return sample
+
+
+def make_conclusion_sampler(per_family: int = 1) -> Sampler:
+    """Arguments whose conclusion is worth imitating: any without a named flaw."""
+
+    def sample(docs: list[Doc], random: Random) -> list[Passage]:
+        sound = [doc for doc in docs if not any(argument.reason for argument in doc._.arguments)]
+        passages = labelled_passages(_some_of_each_group(sound, per_family, random))
+        return [passage for passage in passages if passage.texts(CONCLUSION) and passage.texts(PREMISE)]
+
+    return sample
+
+
+def make_sufficiency_sampler(
+    cue_edits: float = 0.25, mismarks: float = 0.12, negatives: float = 0.2
+) -> Sampler:
+    """Every labelled argument, some with an edit that keeps the label, and flawed copies of sound ones."""
+
+    def sample(docs: list[Doc], random: Random) -> list[Passage]:
+        passages = labelled_passages(docs)
+        concluding = [passage for passage in passages if passage.texts(CONCLUSION)]
+        flawed = [
+            _flawed(passage, random.choice(concluding), random)
+            for passage in concluding
+            if passage.sufficient and random.random() < negatives
+        ]
+        for edit, share in ((edits.toggle_example_cue, cue_edits), (edits.mismark, mismarks)):
+            passages = [edit(one, random) if random.random() < share else one for one in passages]
+        return passages + flawed
+
+    return sample
+
+
+def _flawed(passage: Passage, other: Passage, random: Random) -> Passage:
+    if other.group != passage.group and random.random() < 0.6:
+        return edits.swap_conclusion(passage, other)
+    return random.choice((edits.claim_alone, edits.claim_as_own_premise))(passage, random)
+
+
+def _some_of_each_group(docs: Iterable[Doc], count: int, random: Random) -> list[Doc]:
+    groups = defaultdict(list)
+    for index, doc in enumerate(docs):
+        groups[doc.user_data.get(GROUP_KEY, index)].append(doc)
+    return [doc for group in groups.values() for doc in random.sample(group, min(count, len(group)))]
+
+
+def _pasted(passages: list[Passage], random: Random) -> list[Passage]:
+    remaining = random.sample(passages, len(passages))
+    texts = []
+    while remaining:
+        # Texts with nothing marked mostly stay alone, where no layout rule keeps them from the tagger.
+        alone = not any(part.label for part in remaining[-1].parts)
+        size = 1 if alone else min(random.choice((1, 1, 1, 2, 3, 3)), len(remaining))
+        parts = [part for _ in range(size) for part in (*remaining.pop().parts, Part("\n\n"))]
+        texts.append(Passage(tuple(parts[:-1])))
+    return texts

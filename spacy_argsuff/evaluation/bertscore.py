@@ -1,0 +1,40 @@
+"""Rescaled BERTScore as the paper reports it: roberta-large, layer 17."""
+
+from pathlib import Path
+from statistics import fmean
+
+from thinc.api import get_torch_default_device
+
+from ..errors import ArgsuffError
+from ..models.adapter import quiet_transformers
+from ..models.backbones import Backbone
+
+_JUDGE = Backbone("FacebookAI/roberta-large", "722cf37b1afa9454edce342e7895e588b6ff1d59")
+_LAYER = 17
+
+
+def rescaled_bertscore(pairs: list[tuple[str, str]]) -> float:
+    """The mean F1 of (generated, stated) pairs. An empty candidate scores 0, as unrelated text does."""
+    try:
+        import bert_score
+    except ImportError as error:
+        raise ArgsuffError(
+            'BERTScore needs the train extra. In a clone, run: pip install ".[train]"'
+        ) from error
+    from transformers import AutoTokenizer
+
+    folder = _JUDGE.locate()
+    with quiet_transformers():
+        scorer = bert_score.BERTScorer(
+            model_type=str(folder),
+            num_layers=_LAYER,
+            lang="en",
+            rescale_with_baseline=True,
+            baseline_path=str(Path(bert_score.__file__).parent / "rescale_baseline/en/roberta-large.tsv"),
+            device=get_torch_default_device(),
+        )
+    # bert-score asks for the prefix space per call, which transformers 5 ignores.
+    scorer._tokenizer = AutoTokenizer.from_pretrained(folder, add_prefix_space=True, model_max_length=512)
+    written = [pair for pair in pairs if pair[0].strip()]
+    scores = scorer.score(*map(list, zip(*written, strict=True)))[2].tolist() if written else []
+    return fmean(scores + [0.0] * (len(pairs) - len(written)))

@@ -1,0 +1,41 @@
+"""Convert merged models for CTranslate2."""
+
+from pathlib import Path
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any
+
+from ..errors import ArgsuffError
+from .process import worker_count
+
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
+
+
+def save_int8(merged: Any, tokenizer: "Tokenizer", folder: Path) -> None:
+    from ctranslate2.converters.transformers import BartLoader, RobertaLoader
+
+    loaders = {"roberta": RobertaLoader, "bart": BartLoader}
+    if merged.config.model_type not in loaders:
+        raise ArgsuffError(
+            f"The int8 runtime serves RoBERTa and BART backbones, and this one is {merged.config.model_type}. "
+            'Set precision = "fp32" on the component.'
+        )
+    # BartLoader reads this field, which newer BART configs no longer have.
+    merged.config.normalize_before = False
+    pieces = [tokenizer.id_to_token(index) or f"<unused{index}>" for index in range(merged.config.vocab_size)]
+    vocabulary = SimpleNamespace(
+        get_vocab=lambda: {piece: index for index, piece in enumerate(pieces)},
+        convert_ids_to_tokens=pieces.__getitem__,
+        bos_token="<s>",
+        eos_token="</s>",
+        unk_token="<unk>",
+    )
+    spec = loaders[merged.config.model_type]()(merged, vocabulary)
+    spec.validate()
+    spec.optimize(quantization="int8")
+    spec.save(str(folder))
+
+
+def runtime_options() -> dict[str, Any]:
+    """Each input runs alone on one core, so its result cannot depend on the batch or the thread count."""
+    return {"device": "cpu", "compute_type": "int8", "inter_threads": worker_count(), "intra_threads": 1}

@@ -1,0 +1,72 @@
+"""Whole pipelines: load one, and see what it holds."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..annotations.marks import SPANS_KEY
+from ..annotations.results import write_arguments
+from ..corpora.reader import make_example
+from ..errors import ArgsuffError
+from ..models.adapter import find_adapter
+from ..models.backbones import BUNDLE_FOLDER
+from .base import ArgsuffPipe
+from .conclusion import ConclusionGenerator
+from .inputs import reads_generated
+from .scorers import matched_arguments
+from .sufficiency import SufficiencyClassifier
+
+COMPONENTS = ("argsuff_spans", "argsuff_conclusion", "argsuff_sufficiency")
+
+
+def load_pipeline(name: str | None) -> Language:
+    """A saved or installed pipeline or, given `None`, all three components with the shipped weights."""
+    if name is None:
+        nlp = spacy.blank("en")
+        for component in COMPONENTS:
+            nlp.add_pipe(component)
+        return nlp
+    try:
+        return spacy.load(name)
+    except OSError as error:
+        raise ArgsuffError(f"{name!r} is neither a pipeline's folder nor an installed pipeline.") from error
+
+
+def own_components(nlp: Language) -> list[ArgsuffPipe]:
+    return [component for _, component in nlp.components if isinstance(component, ArgsuffPipe)]
+
+
+def generators(nlp: Language) -> list[str]:
+    return [name for name, component in nlp.pipeline if isinstance(component, ConclusionGenerator)]
+
+
+def classifiers(nlp: Language) -> list[SufficiencyClassifier]:
+    return [component for _, component in nlp.pipeline if isinstance(component, SufficiencyClassifier)]
+
+
+def unused_generators(nlp: Language) -> list[str]:
+    """The generators that can be switched off without changing a verdict."""
+    return [] if any(reads_generated(one.variant) for one in classifiers(nlp)) else generators(nlp)
+
+
+def add_generated_conclusions(nlp: Language, references: list[Doc]) -> None:
+    """Store what the pipeline generates from the gold spans in each gold argument."""
+    docs = nlp.pipe(make_example(nlp, reference, give_spans=True).predicted for reference in references)
+    for doc, reference in zip(docs, references, strict=True):
+        pairs = matched_arguments(Example(doc, reference), SPANS_KEY)
+        written = [
+            replace(gold, generated_conclusion=found.generated_conclusion if found else None)
+            for gold, found in pairs
+        ]
+        write_arguments(reference, written)
+
+
+def bundle_backbones(folder: Path) -> None:
+    """Copy a saved pipeline's backbones into it, so that it loads with no network."""
+    parts = (part for component in own_components(load_pipeline(str(folder))) for part in component.parts)
+    for backbone in {adapter.backbone for part in parts if (adapter := find_adapter(part.model))}:
+        backbone.copy_to(folder / BUNDLE_FOLDER)

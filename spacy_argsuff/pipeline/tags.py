@@ -1,0 +1,71 @@
+"""BIO tags: from marks for training, and back to marks from the tagger's scores."""
+
+from collections.abc import Iterator
+
+import numpy
+
+from ..annotations.marks import LABELS, Mark
+from .words import Word
+
+# Tag 0 is outside. Label i has the tags 1 + 2i, which begins a span, and 2 + 2i, which continues it.
+TAG_COUNT = 1 + 2 * len(LABELS)
+
+_OUTSIDE, _BEGIN, _INSIDE = range(3)
+
+
+def encode_tags(words: list[Word], marks: list[Mark]) -> list[int]:
+    """`marks` are sorted. Where they overlap, the earlier one wins."""
+    tags = []
+    index, begun = 0, False
+    for word in words:
+        while index < len(marks) and marks[index].end <= word.start:
+            index, begun = index + 1, False
+        if index < len(marks) and word.end > marks[index].start:
+            tags.append(1 + 2 * LABELS.index(marks[index].label) + begun)
+            begun = True
+        else:
+            tags.append(0)
+    return tags
+
+
+def decode_tags(words: list[Word], probabilities: numpy.ndarray) -> list[Mark]:
+    """Find boundaries first, then label each span as a whole, so doubt about a label cannot split it."""
+    begins, insides = probabilities[:, 1::2], probabilities[:, 2::2]
+    moves = numpy.stack([probabilities[:, 0], begins.sum(axis=1), insides.sum(axis=1)], axis=1)
+    moves = numpy.log(moves + 1e-9)
+    moves[[word.start < 0 for word in words], 1:] = -numpy.inf
+    marks: list[Mark] = []
+    for first, stop in _segments(moves.tolist()):
+        start, end = words[first].start, words[stop - 1].end
+        # A very long token is several words, which must not put it in two spans.
+        overlaps = marks and start < marks[-1].end
+        if not overlaps and any(char.isalnum() for word in words[first:stop] for char in word.text):
+            label = (begins[first:stop] + insides[first:stop]).sum(axis=0).argmax()
+            marks.append(Mark(start, end, LABELS[label]))
+    return marks
+
+
+def softmax(logits: numpy.ndarray) -> numpy.ndarray:
+    powers = numpy.exp(logits - logits.max(axis=-1, keepdims=True))
+    return powers / powers.sum(axis=-1, keepdims=True)
+
+
+def _segments(moves: list[list[float]]) -> Iterator[tuple[int, int]]:
+    """The likeliest path on which every span has a beginning (Viterbi)."""
+    scores = [0.0, -numpy.inf, -numpy.inf]
+    sources = []
+    for outside, begin, inside in moves:
+        best = scores.index(max(scores))
+        best_open = _BEGIN if scores[_BEGIN] >= scores[_INSIDE] else _INSIDE
+        sources.append((best, best, best_open))
+        scores = [scores[best] + outside, scores[best] + begin, scores[best_open] + inside]
+    state, stop = scores.index(max(scores)), None
+    found = []
+    for index in reversed(range(len(moves))):
+        if state != _OUTSIDE and stop is None:
+            stop = index + 1
+        if state == _BEGIN and stop is not None:
+            found.append((index, stop))
+            stop = None
+        state = sources[index][state]
+    return reversed(found)
