@@ -10,7 +10,7 @@ vars:
   # What the classifier reads. docs/components.md lists the eight variants.
   input: premises+conclusion
   version: 0.1.0
-  spans_steps: 1000
+  spans_steps: 1100
   conclusion_steps: 400
   sufficiency_steps: 600
   open_spans_steps: 400

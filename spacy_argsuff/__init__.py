@@ -2,7 +2,8 @@
 
 from .annotations.extensions import Argument, register_extensions
 from .errors import ArgsuffError
+from .report.page import render
 
 register_extensions()
 
-__all__ = ["ArgsuffError", "Argument"]
+__all__ = ["ArgsuffError", "Argument", "render"]

@@ -23,10 +23,11 @@ class Line:
     text: str
     indent: int
     blanks_before: int
+    holds_list: bool = False
 
     @property
     def ends_sentence(self) -> bool:
-        return self.text.rstrip("\"'”’)]*_ ").endswith((".", "!", "?", "…"))
+        return ends_sentence(self.text)
 
     @property
     def is_item(self) -> bool:
@@ -41,10 +42,15 @@ class Line:
         return len(self.text.split())
 
 
+def ends_sentence(text: str) -> bool:
+    return text.rstrip("\"'”’)]*_ ").endswith((".", "!", "?", "…"))
+
+
 def join(lines: list[Line]) -> Line:
     first = lines[0]
     text = " ".join(line.text for line in lines)
-    return Line(first.start, lines[-1].end, text, first.indent, first.blanks_before)
+    holds_list = any(line.holds_list or line.is_item for line in lines[1:]) or first.holds_list
+    return Line(first.start, lines[-1].end, text, first.indent, first.blanks_before, holds_list)
 
 
 def unwrap(text: str) -> list[Line]:
@@ -54,7 +60,8 @@ def unwrap(text: str) -> list[Line]:
     uses_capitals = any(line.text[0].isupper() for line in lines)
     runs = [[line] for line in lines[:1]]
     for above, line in pairwise(lines):
-        broken_sentence = uses_capitals and above.word_count > 5 and _breaks_sentence(above, line)
+        is_clause = above.word_count > 5 or above.text.endswith(",")
+        broken_sentence = uses_capitals and is_clause and _breaks_sentence(above, line)
         if broken_sentence or (wrap and wrap.explains(above, line, in_item=runs[-1][0].is_item)):
             runs[-1].append(line)
         else:

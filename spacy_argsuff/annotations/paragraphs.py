@@ -109,14 +109,14 @@ def _join_sentence_lines(lines: list[Line]) -> list[Line]:
 def _prose(blocks: list[Line]) -> list[Line]:
     prose: list[Line] = []
     for block in blocks:
-        if not _is_label(block) and (prose or not _is_front_matter(block)):
+        if block.holds_list or not (_is_label(block) or (not prose and _is_front_matter(block))):
             prose.append(block)
     return prose[1:] if _is_set_apart(prose) else prose
 
 
 def _is_set_apart(prose: list[Line]) -> bool:
     """A title can be a whole sentence. Then it has more space under it than the paragraphs have."""
-    if len(prose) < 4 or prose[0].word_count > 20 or not prose[0].is_one_sentence:
+    if len(prose) < 4 or prose[0].word_count > 20 or not prose[0].is_one_sentence or prose[0].holds_list:
         return False
     return prose[1].blanks_before > max(block.blanks_before for block in prose[2:])
 

@@ -19,7 +19,10 @@ for _command in (project.prepare, project.infill, project.evaluate, project.bund
 
 
 def main() -> None:
+    # A console with a legacy encoding must not crash on an emoji in an essay.
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         app(prog_name="argsuff")
-    except ArgsuffError as error:
-        sys.exit(f"Error: {error}")
+    except (ArgsuffError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

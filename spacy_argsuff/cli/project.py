@@ -13,9 +13,15 @@ from ..corpora.splits import docbin_paths, read_docs, write_docs
 from ..corpora.ukp import read_ukp
 from ..corpora.ukp_files import fetch_missing
 from ..evaluation.figures import measure
-from ..pipeline.assembly import add_generated_conclusions, bundle_backbones, load_pipeline, own_components
+from ..pipeline.assembly import (
+    add_generated_conclusions,
+    bundle_backbones,
+    load_pipeline,
+    own_components,
+    select_device,
+)
 from ..pipeline.inputs import DEFAULT_VARIANT, reads_generated
-from .options import GpuId, ModelName, select_device
+from .options import GpuId, ModelName
 
 Data = Annotated[Path, typer.Argument(help="A .spacy file, or a folder of them.")]
 Pipeline = Annotated[Path, typer.Argument(help="A saved pipeline's folder.")]
@@ -40,9 +46,8 @@ def prepare(
     for name, splits in corpora.items():
         for split, docs in splits.items():
             write_docs(docs, out / split / f"{name}.spacy")
-            print(
-                f"{name} {split}: {len(docs)} texts, {sum(len(read_arguments(doc)) for doc in docs)} arguments"
-            )
+            arguments = sum(len(read_arguments(doc)) for doc in docs)
+            print(f"{name} {split}: {len(docs)} texts, {arguments} arguments")
 
 
 def infill(

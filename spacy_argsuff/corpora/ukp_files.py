@@ -74,7 +74,7 @@ def fetch_missing(folder: Path) -> None:
                 dict(_zipped(io.BytesIO(data)))
             except (OSError, HTTPException, zipfile.BadZipFile, zlib.error) as error:
                 raise ArgsuffError(
-                    f"{download.name} is not in {folder} and could not be fetched ({error}). {how_to_get(folder)}"
+                    f"{download.name} is missing and could not be fetched ({error}). {how_to_get(folder)}"
                 ) from error
             folder.mkdir(parents=True, exist_ok=True)
             (folder / download.name).write_bytes(data)

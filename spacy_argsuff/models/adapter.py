@@ -22,6 +22,7 @@ from ..errors import ArgsuffError
 from . import process
 from .backbones import FILES, Backbone, damaged
 from .cache import built_folder
+from .int8 import CONVERSION, open_int8, save_int8
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
@@ -30,8 +31,6 @@ Tensors = dict[str, numpy.ndarray]
 
 PRECISIONS = ("auto", "fp32")
 
-# Raise this whenever `convert` would write something else for the same weights.
-_CONVERSION = 1
 # Freeing a runtime joins its threads, which hangs in a forked child that does not have them.
 _inherited_runtimes: list[Any] = []
 
@@ -44,7 +43,9 @@ class Lora:
 
 
 class Adapter(Shim):
-    """Subclasses say how their kind of backbone is loaded, converted and run."""
+    """Subclasses say how their kind of backbone is loaded and run."""
+
+    runtime_class: str
 
     def __init__(self, backbone: Backbone, lora: Lora) -> None:
         super().__init__(None)
@@ -65,12 +66,6 @@ class Adapter(Shim):
 
     def adapts(self, linear_name: str) -> bool:
         """Whether the linear layer with this name gets an adapter."""
-        raise NotImplementedError
-
-    def convert(self, merged: Any, folder: Path) -> None:
-        raise NotImplementedError
-
-    def open_runtime(self, folder: Path) -> Any:
         raise NotImplementedError
 
     @property
@@ -126,7 +121,7 @@ class Adapter(Shim):
             if self._runtime is None or self._runtime[0] != os.getpid():
                 self._drop_runtime()
                 with built_folder(None if self._trained_here else self._cache_key(), self._convert) as folder:
-                    self._runtime = os.getpid(), self.open_runtime(folder)
+                    self._runtime = os.getpid(), open_int8(self.runtime_class, folder)
             return self._runtime[1]
 
     @contextmanager
@@ -231,7 +226,7 @@ class Adapter(Shim):
     def _convert(self, folder: Path) -> None:
         # Building a module draws random numbers, which must not shift the caller's seeded sequence.
         with torch.random.fork_rng(devices=[]), torch.no_grad():
-            self.convert(self._build_module(self.tensors).merge_and_unload().eval(), folder)
+            save_int8(self._build_module(self.tensors).merge_and_unload().eval(), self.tokenizer, folder)
 
     def _cache_key(self) -> str:
         import ctranslate2
@@ -239,7 +234,7 @@ class Adapter(Shim):
         folder = self.backbone.locate()
         files = [(folder / name).stat() for name in FILES]
         identity = [
-            _CONVERSION,
+            CONVERSION,
             ctranslate2.__version__,
             self.settings,
             [(file.st_size, file.st_mtime_ns) for file in files],

@@ -21,7 +21,7 @@ def cache_root() -> Path:
 
 @contextmanager
 def built_folder(key: str | None, build: Callable[[Path], None]) -> Iterator[Path]:
-    """A folder that `build` has filled, kept under `key`. With no key or no writable cache it is temporary."""
+    """A folder that `build` has filled, kept under `key`. With no key or cache, it is temporary."""
     from filelock import FileLock
 
     with ExitStack() as stack:

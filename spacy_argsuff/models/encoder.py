@@ -12,7 +12,6 @@ from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
 from ..errors import ArgsuffError
-from . import int8
 from .adapter import Adapter, Lora
 from .backbones import Backbone
 from .process import map_on_workers
@@ -38,6 +37,8 @@ def build_adapter_encoder(
 
 
 class EncoderAdapter(Adapter):
+    runtime_class = "Encoder"
+
     def __init__(self, backbone: Backbone, lora: Lora, layers: int, frozen_layers: int) -> None:
         super().__init__(backbone, lora)
         self.layers = layers
@@ -62,14 +63,6 @@ class EncoderAdapter(Adapter):
     def adapts(self, linear_name: str) -> bool:
         layer = re.search(r"layer\.(\d+)\.", linear_name)
         return layer is not None and int(layer[1]) >= self.frozen_layers
-
-    def convert(self, merged: Any, folder: Path) -> None:
-        int8.save_int8(merged, self.tokenizer, folder)
-
-    def open_runtime(self, folder: Path) -> Any:
-        import ctranslate2
-
-        return ctranslate2.Encoder(str(folder), **int8.runtime_options())
 
     def encode(self, docs: list[Doc], *, training: bool) -> list[Any]:
         """For each Doc, the vector of each token's first piece, as a torch tensor."""

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import torch
 from thinc.api import Model, torch2xp, xp2torch
 
-from . import int8
 from .adapter import Adapter, Lora
 from .backbones import Backbone
 from .process import map_on_workers
@@ -38,6 +37,8 @@ def build_adapter_infiller(
 
 
 class InfillerAdapter(Adapter):
+    runtime_class = "Translator"
+
     def __init__(self, backbone: Backbone, lora: Lora, beams: int, max_pieces: int) -> None:
         super().__init__(backbone, lora)
         self.beams = beams
@@ -64,14 +65,6 @@ class InfillerAdapter(Adapter):
 
     def adapts(self, linear_name: str) -> bool:
         return linear_name != "lm_head"
-
-    def convert(self, merged: Any, folder: Path) -> None:
-        int8.save_int8(merged, self.tokenizer, folder)
-
-    def open_runtime(self, folder: Path) -> Any:
-        import ctranslate2
-
-        return ctranslate2.Translator(str(folder), **int8.runtime_options())
 
     def losses(self, gaps: list[Gap]) -> Any:
         """Each target's summed loss, over the mean target length."""

@@ -1,5 +1,6 @@
 """Convert merged models for CTranslate2."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
@@ -10,6 +11,9 @@ from .process import worker_count
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
+# Raise this whenever `save_int8` would write something else for the same weights.
+CONVERSION = 1
+
 
 def save_int8(merged: Any, tokenizer: "Tokenizer", folder: Path) -> None:
     from ctranslate2.converters.transformers import BartLoader, RobertaLoader
@@ -17,7 +21,7 @@ def save_int8(merged: Any, tokenizer: "Tokenizer", folder: Path) -> None:
     loaders = {"roberta": RobertaLoader, "bart": BartLoader}
     if merged.config.model_type not in loaders:
         raise ArgsuffError(
-            f"The int8 runtime serves RoBERTa and BART backbones, and this one is {merged.config.model_type}. "
+            f"The int8 runtime serves RoBERTa and BART backbones, not {merged.config.model_type}. "
             'Set precision = "fp32" on the component.'
         )
     # BartLoader reads this field, which newer BART configs no longer have.
@@ -36,6 +40,11 @@ def save_int8(merged: Any, tokenizer: "Tokenizer", folder: Path) -> None:
     spec.save(str(folder))
 
 
-def runtime_options() -> dict[str, Any]:
+def open_int8(runtime_class: str, folder: Path) -> Any:
     """Each input runs alone on one core, so its result cannot depend on the batch or the thread count."""
-    return {"device": "cpu", "compute_type": "int8", "inter_threads": worker_count(), "intra_threads": 1}
+    import ctranslate2
+
+    options = {"compute_type": "int8", "inter_threads": worker_count(), "intra_threads": 1}
+    # Opening sets the calling thread's OpenMP thread count, which would leave the caller's torch one core.
+    with ThreadPoolExecutor(1) as opener:
+        return opener.submit(getattr(ctranslate2, runtime_class), str(folder), **options).result()

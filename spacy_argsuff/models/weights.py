@@ -44,7 +44,7 @@ def load_weights(model: Model, settings: dict[str, Any], data: bytes, origin: st
     if differing := [key for key in trained | wanted if trained.get(key) != wanted.get(key)]:
         raise ArgsuffError(
             f"{origin} was trained with {_show(trained, differing)}, but the component is set to "
-            f"{_show(wanted, differing)}. Change the setting back, or train weights for it with `spacy train`."
+            f"{_show(wanted, differing)}. Change the setting back, or train for it with `spacy train`."
         )
     if adapter := find_adapter(model):
         own = {name: tensor for name, tensor in tensors.items() if name.startswith(_ADAPTER)}
@@ -55,7 +55,8 @@ def load_weights(model: Model, settings: dict[str, Any], data: bytes, origin: st
         head = model.get_ref("head")
         head.set_dim("nI", tensors["head.W"].shape[1], force=True)
         for name in head.param_names:
-            head.set_param(name, model.ops.asarray(tensors[f"head.{name}"].copy()))
+            values: Any = tensors[f"head.{name}"].copy()
+            head.set_param(name, model.ops.asarray(values))
 
 
 def _settings(model: Model, settings: dict[str, Any]) -> dict[str, Any]:

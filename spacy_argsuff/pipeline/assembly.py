@@ -20,15 +20,25 @@ from .inputs import reads_generated
 from .scorers import matched_arguments
 from .sufficiency import SufficiencyClassifier
 
-COMPONENTS = ("argsuff_spans", "argsuff_conclusion", "argsuff_sufficiency")
+
+def select_device(gpu_id: int) -> None:
+    if gpu_id >= 0:
+        try:
+            spacy.require_gpu(gpu_id)
+        except (ValueError, RuntimeError) as error:
+            raise ArgsuffError(
+                f"GPU {gpu_id} cannot be used ({error}). Install CuPy and a CUDA build of torch, "
+                "or leave out --gpu-id."
+            ) from error
 
 
 def load_pipeline(name: str | None) -> Language:
     """A saved or installed pipeline or, given `None`, all three components with the shipped weights."""
     if name is None:
         nlp = spacy.blank("en")
-        for component in COMPONENTS:
-            nlp.add_pipe(component)
+        nlp.add_pipe("argsuff_spans")
+        for component in ("argsuff_conclusion", "argsuff_sufficiency"):
+            nlp.add_pipe(component, config={"find_spans": False})
         return nlp
     try:
         return spacy.load(name)
