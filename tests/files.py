@@ -37,7 +37,7 @@ def as_pdf(gap=4, spacing=6, indent=0, furniture=False):
                 self.cell(text=f"Student {self.page_no()}", new_x="LMARGIN")
                 self.ln(15)
 
-    pdf = Pages(format="A5")
+    pdf = Pages(format=(148, 210))
     pdf.core_fonts_encoding = "cp1252"
     pdf.set_font("Times", size=12)
     pdf.add_page()

@@ -70,7 +70,7 @@ def test_a_users_group_is_never_overwritten(tiny_nlp):
 def test_our_own_group_is_replaced(tiny_nlp):
     doc = tiny_nlp(tiny.examples(tiny_nlp)[0].text)
     before = results(doc)
-    del doc.spans["argsuff"][0]
+    doc.spans["argsuff"].append(doc.char_span(0, 2, "PREMISE"))
     assert results(tiny_nlp(doc)) == before
 
 

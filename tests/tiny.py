@@ -81,7 +81,7 @@ def examples(nlp, give_spans=True, generated=None):
     return [make_example(nlp, passage.to_doc(nlp), give_spans=give_spans) for passage in passages]
 
 
-def train(configs, steps=80, rate=0.01, generated=None):
+def train(configs, steps=100, rate=0.004, generated=None):
     fix_random_seed(0)
     nlp = spacy.blank("en")
     for component, settings in configs.items():

@@ -1,8 +1,10 @@
 """The span group that marks premises and conclusions."""
 
+import struct
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import srsly
 from spacy.tokens import Doc, Span, SpanGroup
 
 from ..errors import ArgsuffError
@@ -12,6 +14,7 @@ MAJOR_CLAIM, CONCLUSION, PREMISE = LABELS = ("MAJOR_CLAIM", "CONCLUSION", "PREMI
 
 _SPELLINGS = {label: label for label in LABELS} | {"CLAIM": CONCLUSION, "MAJORCLAIM": MAJOR_CLAIM}
 _PREDICTED = "argsuff_predicted"
+_PACKED_SPAN = struct.Struct(">QQQllll")
 
 
 class Mark(NamedTuple):
@@ -33,8 +36,14 @@ def normal_label(label: str) -> str:
 
 
 def read_marks(doc: Doc, key: str) -> list[Mark]:
-    spans = (span for span in doc.spans[key] if span.end_char > span.start_char)
-    return sorted({Mark(span.start_char, span.end_char, normal_label(span.label_)) for span in spans})
+    # Merging tokens leaves a group's token indices stale, and iterating it goes by those. Its character
+    # offsets stay right, and only the serialised form gives them out.
+    packed = srsly.msgpack_loads(doc.spans[key].to_bytes())["spans"]
+    spans = ((start, end, label) for _, _, label, _, _, start, end in map(_PACKED_SPAN.unpack, packed))
+    strings = doc.vocab.strings
+    return sorted(
+        {Mark(start, end, normal_label(strings[label])) for start, end, label in spans if start < end}
+    )
 
 
 def write_marks(doc: Doc, key: str, marks: Iterable[Mark], *, predicted: bool = False) -> None:

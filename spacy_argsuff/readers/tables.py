@@ -39,7 +39,7 @@ def read_xlsx(data: bytes, name: str, source: str, columns: Columns) -> Iterator
     several = len(workbook.sheet_names) > 1
     skipped = []
     for sheet in workbook.sheet_names:
-        cells = workbook.get_sheet_by_name(sheet).to_python(skip_empty_area=False)
+        cells = workbook.get_sheet_by_name(sheet, load_merged_cells=False).to_python(skip_empty_area=False)
         labels = [f"{label}, sheet {sheet}" if several else label for label in (name, source)]
         try:
             yield from _documents((list(map(cell_text, row)) for row in cells), labels[0], labels[1], columns)
@@ -77,9 +77,9 @@ def _delimited_rows(text: str, delimiter: str) -> Iterator[Row]:
 
 
 def _delimiter(text: str, candidates: str) -> str:
-    """The one that gives the most rows as wide as a header. Essays hold too many commas to count them."""
+    """The one that makes most of the rows as wide as a header. Essays hold too many commas to count."""
 
-    def fit(delimiter: str) -> int:
+    def fit(delimiter: str) -> float:
         reader = csv.reader(
             io.StringIO(text[:2_000_000], newline=""), delimiter=delimiter, skipinitialspace=True
         )
@@ -87,7 +87,7 @@ def _delimiter(text: str, candidates: str) -> str:
         widths = Counter(map(len, rows))
         headers = (row for row in rows[:_TITLE_ROWS] if len(row) > 1)
         scores = [widths[len(row)] for row in headers if _is_short(row) or widths[len(row)] == len(rows)]
-        return max((2 * score + any(map(_is_short, rows)) for score in scores), default=0)
+        return max(scores, default=0) / max(1, len(rows))
 
     return max(candidates, key=fit)
 
