@@ -6,6 +6,7 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from ..errors import ArgsuffError
+from .centring import centre_activations
 from .process import worker_count
 
 if TYPE_CHECKING:
@@ -24,8 +25,11 @@ def save_int8(merged: Any, tokenizer: "Tokenizer", folder: Path) -> None:
             f"The int8 runtime serves RoBERTa and BART backbones, not {merged.config.model_type}. "
             'Set precision = "fp32" on the component.'
         )
-    # BartLoader reads this field, which newer BART configs no longer have.
-    merged.config.normalize_before = False
+    if merged.config.model_type == "roberta":
+        centre_activations(merged, tokenizer)
+    else:
+        # BartLoader reads this field, which newer BART configs no longer have.
+        merged.config.normalize_before = False
     pieces = [tokenizer.id_to_token(index) or f"<unused{index}>" for index in range(merged.config.vocab_size)]
     vocabulary = SimpleNamespace(
         get_vocab=lambda: {piece: index for index, piece in enumerate(pieces)},
