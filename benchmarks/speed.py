@@ -12,10 +12,10 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import fmean, median
 
-import peers
 import spacy
 from spacy.language import Language
 
+import peers
 from spacy_argsuff.annotations.paragraphs import find_paragraphs
 from spacy_argsuff.annotations.results import read_arguments
 from spacy_argsuff.models.pieces import find_tokenizer
@@ -58,7 +58,8 @@ def compare(full: Language, essays: list[str]) -> None:
     judged = [(doc, argument) for doc in docs for argument in read_arguments(doc) if argument.premises]
     arguments = [doc.text[argument.start : argument.end] for doc, argument in judged]
     print(
-        f"{len(essays)} essays, {sum(map(len, docs)):,} tokens, {len(paragraphs)} paragraphs, {len(arguments)} judged"
+        f"{len(essays)} essays, {sum(map(len, docs)):,} tokens, "
+        f"{len(paragraphs)} paragraphs, {len(arguments)} judged"
     )
 
     nlp = spacy.blank("en")

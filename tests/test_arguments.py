@@ -13,8 +13,9 @@ from spacy_argsuff.annotations.arguments import find_arguments
 from spacy_argsuff.annotations.marks import read_marks, write_marks
 
 TEXT = (
-    "Trams\n\nMany cities are choked. We need trams.\n\nTrams are clean, as they burn nothing. So trams help us."
-    "\n\nTrams are pretty. Nobody doubts it.\n\nIn the end, we must build trams, for buses are full."
+    "Trams\n\nMany cities are choked. We need trams.\n\nTrams are clean, as they burn nothing. "
+    "So trams help us.\n\nTrams are pretty. Nobody doubts it.\n\n"
+    "In the end, we must build trams, for buses are full."
 )
 THESIS, RESTATED = ("We need trams", "MAJOR_CLAIM"), ("we must build trams", "MAJOR_CLAIM")
 CLEAN, HELP = ("Trams are clean", "CONCLUSION"), ("trams help us", "CONCLUSION")

@@ -20,9 +20,11 @@ from tiny import ROOT
 ESSAY = "Soup\n\nWe need soup.\nSoup is warm, so soup is good.\nMy aunt likes it.\nEat soup."
 FILES = {
     "essay001.txt": ESSAY.encode(),
-    "essay001.ann": b"T1\tMajorClaim 6 18\tWe need soup\nT2\tPremise 20 32\tSoup is warm\nT3\tClaim 37 49\tsoup is good\n",
+    "essay001.ann": b"T1\tMajorClaim 6 18\tWe need soup\nT2\tPremise 20 32\tSoup is warm\n"
+    b"T3\tClaim 37 49\tsoup is good\n",
     "train-test-split.csv": b'"ID";"SET"\r"essay001";"TEST"',
-    "data-tokenized.tsv": b"E\tA\tT\tL\r1\t1\tSoup is warm , so soup is \xd2good .\t\r1\t2\tMy aunt likes it .\tinsufficient",
+    "data-tokenized.tsv": b"E\tA\tT\tL\r1\t1\tSoup is warm , so soup is \xd2good .\t\r"
+    b"1\t2\tMy aunt likes it .\tinsufficient",
 }
 
 

@@ -65,10 +65,24 @@ def test_tracked_changes_read_as_accepted():
 
 def test_markdown_lists_and_typed_html_stay_text():
     markdown = "We should *move* <script>:\n\n- rent is high\n  - very\n- it is damp\n\nNext\nline."
-    assert (
-        read("a.md", markdown)[0].text.split()
-        == "We should move <script>: • rent is high • very • it is damp Next line.".split()
-    )
+    assert read("a.md", markdown)[0].text.split() == [
+        "We",
+        "should",
+        "move",
+        "<script>:",
+        "•",
+        "rent",
+        "is",
+        "high",
+        "•",
+        "very",
+        "•",
+        "it",
+        "is",
+        "damp",
+        "Next",
+        "line.",
+    ]
 
 
 VARIANTS = {

@@ -68,7 +68,8 @@ import multiprocessing, spacy, torch
 if __name__ == "__main__":
     multiprocessing.set_start_method({method!r})
     names = ("spans", "conclusion", "sufficiency")
-    nlp = spacy.load({str(tiny_model)!r}, config={{f"components.argsuff_{{name}}.precision": {precision!r} for name in names}})
+    config = {{f"components.argsuff_{{name}}.precision": {precision!r} for name in names}}
+    nlp = spacy.load({str(tiny_model)!r}, config=config)
     torch.ones(500, 500) @ torch.ones(500, 500)
     texts = [{TEXT!r}, *{tiny.ESSAY!r}.split("\\n\\n")]
     alone = [nlp(text)._.sufficiency for text in texts]
@@ -138,7 +139,7 @@ def test_the_plugin_loads_no_heavy_library_for_other_spacy_users():
     script = (
         "import sys, spacy; from importlib.metadata import entry_points\n"
         "before = set(sys.modules)\n"
-        "[point.load() for point in entry_points(group='spacy_factories') if point.name.startswith('argsuff')]\n"
+        "[one.load() for one in entry_points(group='spacy_factories') if one.name.startswith('argsuff')]\n"
         "print(*{name.split('.')[0] for name in set(sys.modules) - before})"
     )
     loaded = set(python("-c", script).stdout.split())

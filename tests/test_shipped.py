@@ -130,7 +130,7 @@ def test_a_saved_pipeline_does_not_depend_on_the_shipped_files(nlp, tmp_path, mo
     expected = results(nlp(SOUND))
     monkeypatch.setattr(base, "SHIPPED_WEIGHTS", tmp_path / "gone")
     assert results(spacy.load(tmp_path / "model")(SOUND)) == expected
-    with pytest.raises(ArgsuffError, match="missing. Reinstall"):
+    with pytest.raises(ArgsuffError, match=r"missing\. Reinstall"):
         alone()(SOUND)
 
 
@@ -143,8 +143,8 @@ def test_a_variant_that_the_weights_do_not_know_is_refused():
 def test_first_use_prints_nothing_and_a_warm_start_uses_no_network(nlp, tmp_path, cache):
     nlp(SOUND)
     script = (
-        "import sys, spacy\n"
-        "sys.addaudithook(lambda event, _: event in ('socket.connect', 'socket.getaddrinfo') and print(event))\n"
+        "import sys, spacy; NETWORK = 'socket.connect', 'socket.getaddrinfo'\n"
+        "sys.addaudithook(lambda event, _: event in NETWORK and print(event))\n"
         f"nlp = spacy.blank('en'); nlp.add_pipe('argsuff_sufficiency'); print(nlp({SOUND!r})._.sufficient)"
     )
     done = python("-c", script, env={"ARGSUFF_CACHE": str(tmp_path)} if cache == "empty" else None)

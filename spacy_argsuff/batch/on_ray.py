@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import secrets
 import site
 import sys
 import tempfile
@@ -68,10 +69,12 @@ class _Worker:
 @contextmanager
 def connected(address: str | None) -> Iterator[None]:
     """Join the cluster at `address`, or start a Ray that talks to this machine alone."""
-    settings = {"RAY_USAGE_STATS_ENABLED": "0"}
+    settings = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_BACKEND_LOG_LEVEL": "fatal"}
     if address is None:
         # Despite its name, this keeps Ray on the loopback address on every system.
         settings["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+        # A token for this run alone. Ray would otherwise keep one in a home folder that its workers lack.
+        settings |= {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex(32)}
     with patch.dict(os.environ, settings), tempfile.TemporaryDirectory() as home:
         try:
             import ray.data
