@@ -109,4 +109,11 @@ def test_tags_decode_to_the_marks_that_they_encode(layout):
         marks.append(Mark(2 * (cursor + gap), 2 * (cursor + gap + length) - 1, label))
         cursor += gap + length
     words = [Word("a", True, 2 * index, 2 * index + 1) for index in range(cursor + 1)]
-    assert decode_tags(words, numpy.eye(TAG_COUNT)[encode_tags(words, marks)]) == marks
+    assert decode_tags(words, numpy.eye(TAG_COUNT)[encode_tags(words, marks)], "opening") == marks
+
+
+@pytest.mark.parametrize(("position", "second"), [("body", "PREMISE"), ("closing", "CONCLUSION")])
+def test_of_two_claims_in_a_body_paragraph_the_less_sure_is_the_premise(position, second):
+    words = [Word("a", True, 0, 1), Word("b", True, 2, 3)]
+    probabilities = numpy.array([[0, 0, 0, 0.9, 0, 0.1, 0], [0, 0, 0, 0.6, 0, 0.4, 0]])
+    assert [mark.label for mark in decode_tags(words, probabilities, position)] == ["CONCLUSION", second]

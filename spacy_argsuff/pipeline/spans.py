@@ -9,7 +9,7 @@ from spacy.training import Example
 from thinc.api import Model, to_numpy
 
 from ..annotations.marks import LABELS, Mark, has_given_marks, read_marks, write_marks
-from ..annotations.paragraphs import find_paragraphs
+from ..annotations.paragraphs import Position, find_paragraphs
 from ..annotations.results import current_arguments, write_arguments
 from ..models.encoder import Encoder
 from ..models.head import build_token_scorer
@@ -35,10 +35,10 @@ class SpanFinder(ArgsuffPipe):
         """Each Doc's marks, or `None` where it came with its own."""
         self.ensure_weights()
         plans = [None if has_given_marks(doc, self.spans_key) else self._paragraphs(doc) for doc in docs]
-        windows = [window for plan in plans for paragraph in plan or () for window in paragraph]
+        windows = [window for plan in plans for _, own in plan or () for window in own]
         logits = self.run_model([to_doc(self.vocab, window) for window in windows])
         return [
-            None if plan is None else [mark for paragraph in plan for mark in _decode(paragraph, logits)]
+            None if plan is None else [mark for paragraph in plan for mark in _decode(*paragraph, logits)]
             for plan in plans
         ]
 
@@ -54,7 +54,7 @@ class SpanFinder(ArgsuffPipe):
     def learn(self, examples: list[Example]) -> float:
         windows, tags = [], []
         for example in examples:
-            own = [window for paragraph in self._paragraphs(example.predicted) for window in paragraph]
+            own = [window for _, some in self._paragraphs(example.predicted) for window in some]
             words = [word for window in own for word in window[TAGGER_PREFIX_LENGTH:]]
             tags += encode_tags(words, read_marks(example.reference, self.spans_key))
             windows += own
@@ -73,13 +73,15 @@ class SpanFinder(ArgsuffPipe):
         backprop(gradients)
         return float(loss) / len(tags)
 
-    def _paragraphs(self, doc: Doc) -> list[list[Words]]:
-        paragraphs = find_paragraphs(doc.text)
-        inputs = (tagger_inputs(doc, paragraph, find_tokenizer(self.model)) for paragraph in paragraphs)
-        return [windows for windows in inputs if windows]
+    def _paragraphs(self, doc: Doc) -> list[tuple[Position, list[Words]]]:
+        return [
+            (paragraph.position, windows)
+            for paragraph in find_paragraphs(doc.text)
+            if (windows := tagger_inputs(doc, paragraph, find_tokenizer(self.model)))
+        ]
 
 
-def _decode(windows: list[Words], logits: Iterator[numpy.ndarray]) -> list[Mark]:
+def _decode(position: Position, windows: list[Words], logits: Iterator[numpy.ndarray]) -> list[Mark]:
     words = [word for window in windows for word in window[TAGGER_PREFIX_LENGTH:]]
     rows = numpy.concatenate([to_numpy(next(logits))[TAGGER_PREFIX_LENGTH:] for _ in windows])
-    return decode_tags(words, softmax(rows))
+    return decode_tags(words, softmax(rows), position)

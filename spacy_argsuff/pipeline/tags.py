@@ -4,13 +4,17 @@ from collections.abc import Iterator
 
 import numpy
 
-from ..annotations.marks import LABELS, Mark
+from ..annotations.marks import CONCLUSION, LABELS, MAJOR_CLAIM, PREMISE, Mark
+from ..annotations.paragraphs import Position
 from .words import Word
 
 # Tag 0 is outside. Label i has the tags 1 + 2i, which begins a span, and 2 + 2i, which continues it.
 TAG_COUNT = 1 + 2 * len(LABELS)
 
 _OUTSIDE, _BEGIN, _INSIDE = range(3)
+_CONCLUSION, _PREMISE = LABELS.index(CONCLUSION), LABELS.index(PREMISE)
+# What a new span costs, in log probability. Without it, doubt splits spans. Chosen on development data.
+_SPAN_COST = 3.5
 
 
 def encode_tags(words: list[Word], marks: list[Mark]) -> list[int]:
@@ -28,21 +32,36 @@ def encode_tags(words: list[Word], marks: list[Mark]) -> list[int]:
     return tags
 
 
-def decode_tags(words: list[Word], probabilities: numpy.ndarray) -> list[Mark]:
+def decode_tags(words: list[Word], probabilities: numpy.ndarray, position: Position) -> list[Mark]:
     """Find boundaries first, then label each span as a whole, so doubt about a label cannot split it."""
     begins, insides = probabilities[:, 1::2], probabilities[:, 2::2]
     moves = numpy.stack([probabilities[:, 0], begins.sum(axis=1), insides.sum(axis=1)], axis=1)
     moves = numpy.log(moves + 1e-9)
+    moves[:, _BEGIN] -= _SPAN_COST
     moves[[word.start < 0 for word in words], 1:] = -numpy.inf
     marks: list[Mark] = []
+    premise_odds = []
     for first, stop in _segments(moves.tolist()):
         start, end = words[first].start, words[stop - 1].end
         # A very long token is several words, which must not put it in two spans.
         overlaps = marks and start < marks[-1].end
         if not overlaps and any(char.isalnum() for word in words[first:stop] for char in word.text):
-            label = (begins[first:stop] + insides[first:stop]).sum(axis=0).argmax()
-            marks.append(Mark(start, end, LABELS[label]))
-    return marks
+            votes = (begins[first:stop] + insides[first:stop]).sum(axis=0)
+            marks.append(Mark(start, end, LABELS[votes.argmax()]))
+            premise_odds.append(votes[_PREMISE] / (votes[_CONCLUSION] + 1e-9))
+    return _with_a_premise(marks, premise_odds) if position == "body" else marks
+
+
+def _with_a_premise(marks: list[Mark], premise_odds: list[float]) -> list[Mark]:
+    """Of several claims in a paragraph with no premise, as in "A because B", one rests on the others."""
+    labels = [mark.label for mark in marks]
+    if len(marks) < 2 or PREMISE in labels:
+        return marks
+    kept = None if MAJOR_CLAIM in labels else premise_odds.index(min(premise_odds))
+    return [
+        mark._replace(label=PREMISE) if mark.label == CONCLUSION and index != kept else mark
+        for index, mark in enumerate(marks)
+    ]
 
 
 def softmax(logits: numpy.ndarray) -> numpy.ndarray:
