@@ -12,10 +12,10 @@ vars:
   version: 0.1.0
   spans_steps: 1100
   conclusion_steps: 400
-  sufficiency_steps: 600
-  open_spans_steps: 400
+  sufficiency_steps: 560
+  open_spans_steps: 330
   open_conclusion_steps: 200
-  open_sufficiency_steps: 450
+  open_sufficiency_steps: 420
 
 directories: [data, training, metrics, packages]
 

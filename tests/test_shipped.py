@@ -69,6 +69,14 @@ def test_a_bare_opinion_has_no_premises(nlp, text):
     assert (doc._.sufficient, [argument.reason for argument in doc._.arguments]) == (False, ["no_premises"])
 
 
+def test_a_one_sentence_argument_has_its_reason_found(nlp):
+    [argument] = nlp("Schools should start later because teenagers need sleep.")._.arguments
+    assert [span.text for span in (argument.conclusion, *argument.premises)] == [
+        "Schools should start later",
+        "teenagers need sleep",
+    ]
+
+
 @pytest.mark.parametrize("gap", ["\n", "\n\n"])
 def test_two_pasted_arguments_are_two(nlp, gap):
     assert [argument.span.text for argument in nlp(SOUND + gap + ANECDOTE)._.arguments] == [SOUND, ANECDOTE]

@@ -33,12 +33,31 @@ def encode_tags(words: list[Word], marks: list[Mark]) -> list[int]:
 
 
 def decode_tags(words: list[Word], probabilities: numpy.ndarray, position: Position) -> list[Mark]:
+    marks, _ = _best_marks(words, probabilities, outside=[word.start < 0 for word in words])
+    if position != "body" or any(mark.label == PREMISE for mark in marks):
+        return marks
+    # The tagger can take a one-sentence argument for a bare claim. A connective shows where its parts meet.
+    outside = [word.start < 0 or _is_connective(words, index) for index, word in enumerate(words)]
+    return _with_a_premise(*_best_marks(words, probabilities, outside))
+
+
+def _is_connective(words: list[Word], index: int) -> bool:
+    word, before = words[index].text.lower(), words[index - 1].text if index else ""
+    return word in ("because", "bc", "cuz") or (before in (",", ";") and word in ("since", "so", "therefore"))
+
+
+def _best_marks(
+    words: list[Word], probabilities: numpy.ndarray, outside: list[bool]
+) -> tuple[list[Mark], list[float]]:
     """Find boundaries first, then label each span as a whole, so doubt about a label cannot split it."""
     begins, insides = probabilities[:, 1::2], probabilities[:, 2::2]
     moves = numpy.stack([probabilities[:, 0], begins.sum(axis=1), insides.sum(axis=1)], axis=1)
     moves = numpy.log(moves + 1e-9)
     moves[:, _BEGIN] -= _SPAN_COST
-    moves[[word.start < 0 for word in words], 1:] = -numpy.inf
+    moves[outside, 1:] = -numpy.inf
+    # After a forced gap, the word that would have continued a span may begin one.
+    resumes = [False, *outside[:-1]]
+    moves[resumes, _BEGIN] = moves[resumes, 1:].max(axis=1)
     marks: list[Mark] = []
     premise_odds = []
     for first, stop in _segments(moves.tolist()):
@@ -49,7 +68,7 @@ def decode_tags(words: list[Word], probabilities: numpy.ndarray, position: Posit
             votes = (begins[first:stop] + insides[first:stop]).sum(axis=0)
             marks.append(Mark(start, end, LABELS[votes.argmax()]))
             premise_odds.append(votes[_PREMISE] / (votes[_CONCLUSION] + 1e-9))
-    return _with_a_premise(marks, premise_odds) if position == "body" else marks
+    return marks, premise_odds
 
 
 def _with_a_premise(marks: list[Mark], premise_odds: list[float]) -> list[Mark]:
