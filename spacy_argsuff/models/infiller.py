@@ -28,7 +28,7 @@ def build_adapter_infiller(
     rank: int = 8,
     alpha: int = 16,
     dropout: float = 0.1,
-    beams: int = 1,
+    beams: int = 2,
     max_pieces: int = 64,
 ) -> Model[list[Gap], Any]:
     """The model gives each gap's text, or in training its loss."""
@@ -99,6 +99,7 @@ class InfillerAdapter(Adapter):
             [source],
             target_prefix=[["<s>"]],
             beam_size=self.beams,
+            use_vmap=True,
             min_decoding_length=2,
             max_decoding_length=self.max_pieces,
         )

@@ -1,5 +1,6 @@
 """Convert merged models for CTranslate2."""
 
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
 # Raise this whenever `save_int8` would write something else for the same weights.
 CONVERSION = 1
+
+_COMMON_PIECES = 10_000
 
 
 def save_int8(merged: Any, tokenizer: "Tokenizer", folder: Path) -> None:
@@ -42,6 +45,22 @@ def save_int8(merged: Any, tokenizer: "Tokenizer", folder: Path) -> None:
     spec.validate()
     spec.optimize(quantization="int8")
     spec.save(str(folder))
+    if merged.config.is_encoder_decoder:
+        (folder / "vmap.txt").write_text(_shortlists(pieces), encoding="utf-8", newline="\n")
+
+
+def _shortlists(pieces: list[str]) -> str:
+    """Let the decoder choose among the common pieces and, in any case or spacing, those of its source.
+
+    Scoring the whole vocabulary is a third of its work. BART lists its pieces by frequency.
+    """
+    rare = defaultdict(list)
+    for piece in pieces[_COMMON_PIECES:]:
+        rare[piece.lstrip("Ġ").lower()].append(piece)
+    allowed = {"": pieces[:_COMMON_PIECES]} | {
+        piece: rare.get(piece.lstrip("Ġ").lower(), []) for piece in pieces
+    }
+    return "".join(f"{source}\t{' '.join(targets)}\n" for source, targets in allowed.items() if targets)
 
 
 def open_int8(runtime_class: str, folder: Path) -> Any:
