@@ -16,14 +16,19 @@ OUTPUT_COUNT = 2 + len(REASONS)
 
 _ENOUGH, _SUPPORTS = 0, 1
 _REASON_WEIGHT = 0.5
+# Training is full of made-up flaws, so "supports" doubts too readily. Chosen on development data.
+_SUPPORTS_BIAS = 1.0
 
 
 def judge(argument: ArgumentData, logits: numpy.ndarray, threshold: float) -> ArgumentData:
-    score = float(_sigmoid(logits[:2]).prod())
+    score = float(_sigmoid(logits[_ENOUGH]) * _sigmoid(logits[_SUPPORTS] + _SUPPORTS_BIAS))
     if score >= threshold:
         return replace(argument, score=score, sufficient=True, reason=None)
     chances = softmax(logits[2:])
-    reason = REASONS[chances.argmax()] if chances.max() >= 0.5 else THIN
+    likeliest = REASONS[chances.argmax()]
+    # Where the premises do bear on the conclusion, an anecdote is the only specific flaw left.
+    fits = likeliest == ANECDOTE or logits[_SUPPORTS] < 0
+    reason = likeliest if fits and chances.max() >= 0.5 else THIN
     return replace(argument, score=score, sufficient=False, reason=reason)
 
 
