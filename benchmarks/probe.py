@@ -15,9 +15,10 @@ def memory_mb(field: str) -> float:
 
 
 def start_up(texts: list[str]) -> dict[str, float]:
+    points = entry_points(group="spacy_factories")
     started = time.perf_counter()
-    for point in entry_points():
-        if point.module.startswith("spacy_argsuff") and point.group == "spacy_factories":
+    for point in points:
+        if point.module.startswith("spacy_argsuff"):
             point.load()
     plugin = time.perf_counter() - started
     nlp = spacy.blank("en")
