@@ -16,6 +16,7 @@ OUTPUT_COUNT = 2 + len(REASONS)
 
 _ENOUGH, _SUPPORTS = 0, 1
 _REASON_WEIGHT = 0.5
+_LONGEST_SCRAP = 20
 # Training is full of made-up flaws, so "supports" doubts too readily. Chosen on development data.
 _SUPPORTS_BIAS = 1.0
 
@@ -28,6 +29,9 @@ def judge(argument: ArgumentData, logits: numpy.ndarray, threshold: float) -> Ar
     likeliest = REASONS[chances.argmax()]
     # Where the premises do bear on the conclusion, an anecdote is the only specific flaw left.
     fits = likeliest == ANECDOTE or logits[_SUPPORTS] < 0
+    # Beside marked premises, "no premises" is believable only if they are a scrap such as "I think".
+    if likeliest == NO_PREMISES and sum(end - start for start, end in argument.premises) > _LONGEST_SCRAP:
+        fits = False
     reason = likeliest if fits and chances.max() >= 0.5 else THIN
     return replace(argument, score=score, sufficient=False, reason=reason)
 
