@@ -25,7 +25,7 @@ _SAMPLE = (
 def centre_activations(model: Any, tokenizer: "Tokenizer") -> None:
     layers = list(model.encoder.layer)
     # Each norm, the linear layers that read it, and the one whose output is added to it.
-    stages = []
+    stages: list[tuple[Any, tuple[Any, ...], Any]] = []
     for norm, layer in zip(
         [model.embeddings.LayerNorm, *(one.output.LayerNorm for one in layers)], layers, strict=False
     ):

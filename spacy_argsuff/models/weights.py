@@ -56,7 +56,7 @@ def load_weights(model: Model, settings: dict[str, Any], data: bytes, origin: st
         head.set_dim("nI", tensors["head.W"].shape[1], force=True)
         for name in head.param_names:
             values: Any = tensors[f"head.{name}"].copy()
-            head.set_param(name, model.ops.asarray(values))
+            head.set_param(name, model.ops.asarray_f(values))
 
 
 def _settings(model: Model, settings: dict[str, Any]) -> dict[str, Any]:
