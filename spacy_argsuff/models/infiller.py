@@ -13,6 +13,8 @@ from .process import map_on_workers
 
 _IGNORED = -100
 _LONGEST_TARGET = 256
+# On repetitive essays the decoder can fall into a loop.
+_NO_REPEAT = 4
 
 
 class Gap(NamedTuple):
@@ -54,12 +56,13 @@ class InfillerAdapter(Adapter):
             activation_dropout=0.0,
             dtype=torch.float32,
         )
-        # bart-base's own defaults stop at 20 pieces and ban the repeats that copying needs.
+        # bart-base's own defaults stop at 20 pieces and ban even three-piece repeats.
         model.generation_config = GenerationConfig(
             decoder_start_token_id=model.config.decoder_start_token_id,
             forced_bos_token_id=model.config.bos_token_id,
             eos_token_id=model.config.eos_token_id,
             pad_token_id=model.config.pad_token_id,
+            no_repeat_ngram_size=_NO_REPEAT,
         )
         return model
 
@@ -100,6 +103,7 @@ class InfillerAdapter(Adapter):
             target_prefix=[["<s>"]],
             beam_size=self.beams,
             use_vmap=True,
+            no_repeat_ngram_size=_NO_REPEAT,
             min_decoding_length=2,
             max_decoding_length=self.max_pieces,
         )
