@@ -20,8 +20,14 @@ vars:
 directories: [data, training, metrics, packages]
 
 workflows:
+  # `all` trains the open models first, and goes on from them with the UKP corpora added.
   all:
     - prepare
+    - prepare-open
+    - train-spans-open
+    - train-conclusion-open
+    - infill-open
+    - train-sufficiency-open
     - train-spans
     - train-conclusion
     - infill
@@ -53,7 +59,8 @@ commands:
       - >-
         python -m spacy train configs/spans.cfg --output training/all/spans --gpu-id ${vars.gpu_id}
         --paths.train data/all/train --paths.dev data/all/dev --vars.steps ${vars.spans_steps}
-    deps: [configs/spans.cfg, data/all]
+        --paths.start training/open/spans/model-last --corpora.train.sampler.short_texts 0.5
+    deps: [configs/spans.cfg, data/all, training/open/spans/model-last]
     outputs: [training/all/spans/model-last]
 
   - name: train-conclusion
@@ -62,16 +69,17 @@ commands:
       - >-
         python -m spacy train configs/conclusion.cfg --output training/all/conclusion --gpu-id ${vars.gpu_id}
         --paths.train data/all/train --paths.dev data/all/dev --vars.steps ${vars.conclusion_steps}
-    deps: [configs/conclusion.cfg, data/all]
+        --paths.start training/open/conclusion/model-last
+    deps: [configs/conclusion.cfg, data/all, training/open/conclusion/model-last]
     outputs: [training/all/conclusion/model-last]
 
   - name: infill
-    help: Add generated conclusions to the classifier's data, if its input variant reads them
+    help: Add predicted spans to the classifier's data, and generated conclusions if it reads them
     script:
       - >-
         python -m spacy_argsuff infill training/all/conclusion/model-last data/all data/all-infilled
-        --input ${vars.input} --gpu-id ${vars.gpu_id}
-    deps: [training/all/conclusion/model-last, data/all]
+        --input ${vars.input} --spans training/all/spans/model-last --gpu-id ${vars.gpu_id}
+    deps: [training/all/spans/model-last, training/all/conclusion/model-last, data/all]
     outputs: [data/all-infilled]
 
   - name: train-sufficiency
@@ -81,17 +89,20 @@ commands:
         python -m spacy train configs/sufficiency.cfg --output training/all/sufficiency --gpu-id ${vars.gpu_id}
         --paths.train data/all-infilled/train --paths.dev data/all-infilled/dev --vars.steps ${vars.sufficiency_steps}
         --components.argsuff_sufficiency.input ${vars.input}
-    deps: [configs/sufficiency.cfg, data/all-infilled]
+        --paths.start training/open/sufficiency/model-last --corpora.train.sampler.per_family 1
+    deps: [configs/sufficiency.cfg, data/all-infilled, training/open/sufficiency/model-last]
     outputs: [training/all/sufficiency/model-last]
 
   - name: assemble
-    help: Put the three components in one pipeline
+    help: Put the three components in one pipeline, and calibrate it
     script:
       - >-
         python -m spacy assemble configs/pipeline.cfg training/all/pipeline
         --paths.spans training/all/spans/model-last --paths.conclusion training/all/conclusion/model-last
         --paths.sufficiency training/all/sufficiency/model-last
+      - python -m spacy_argsuff calibrate training/all/pipeline data/all/dev --gpu-id ${vars.gpu_id}
     deps:
+      - data/all
       - configs/pipeline.cfg
       - training/all/spans/model-last
       - training/all/conclusion/model-last
@@ -149,12 +160,12 @@ commands:
     outputs: [training/open/conclusion/model-last]
 
   - name: infill-open
-    help: Add generated conclusions to the classifier's data, if its input variant reads them
+    help: Add predicted spans to the classifier's data, and generated conclusions if it reads them
     script:
       - >-
         python -m spacy_argsuff infill training/open/conclusion/model-last data/open data/open-infilled
-        --input ${vars.input} --gpu-id ${vars.gpu_id}
-    deps: [training/open/conclusion/model-last, data/open]
+        --input ${vars.input} --spans training/open/spans/model-last --gpu-id ${vars.gpu_id}
+    deps: [training/open/spans/model-last, training/open/conclusion/model-last, data/open]
     outputs: [data/open-infilled]
 
   - name: train-sufficiency-open
@@ -168,13 +179,15 @@ commands:
     outputs: [training/open/sufficiency/model-last]
 
   - name: assemble-open
-    help: Put the three components in one pipeline
+    help: Put the three components in one pipeline, and calibrate it
     script:
       - >-
         python -m spacy assemble configs/pipeline.cfg training/open/pipeline
         --paths.spans training/open/spans/model-last --paths.conclusion training/open/conclusion/model-last
         --paths.sufficiency training/open/sufficiency/model-last
+      - python -m spacy_argsuff calibrate training/open/pipeline data/open/dev --gpu-id ${vars.gpu_id}
     deps:
+      - data/open
       - configs/pipeline.cfg
       - training/open/spans/model-last
       - training/open/conclusion/model-last
@@ -198,3 +211,9 @@ commands:
         --version ${vars.version} --build wheel --force
     deps: [training/open/pipeline]
     outputs: ["packages/en_argsuff_open-${vars.version}/dist"]
+
+  - name: ship-open
+    help: Make the weights of `open` the package's open ones
+    script:
+      - python -m spacy_argsuff ship training/open/pipeline spacy_argsuff/weights/open
+    deps: [training/open/pipeline]

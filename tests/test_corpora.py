@@ -10,9 +10,10 @@ from files import as_zip, write_files
 from spacy_argsuff import ArgsuffError
 from spacy_argsuff.corpora import edits
 from spacy_argsuff.corpora.contrast import parse_markup, read_contrast, split_of
-from spacy_argsuff.corpora.passages import GROUP_KEY, Part, Passage, passage_of
-from spacy_argsuff.corpora.reader import make_example
+from spacy_argsuff.corpora.passages import GROUP_KEY, TWIN_KEY, Part, Passage, passage_of
+from spacy_argsuff.corpora.reader import make_corpus, make_example
 from spacy_argsuff.corpora.samplers import make_span_sampler, make_sufficiency_sampler
+from spacy_argsuff.corpora.splits import write_docs
 from spacy_argsuff.corpora.ukp import checksum, read_ukp
 from spacy_argsuff.corpora.ukp_files import fetch_missing
 from tiny import ROOT
@@ -117,7 +118,7 @@ def test_markup_survives_a_doc(blank, marks):
 def test_an_example_cue_is_inserted_and_deleted():
     plain = Passage(parse_markup("<c>Soup is good</c>. <p>It is warm</p>."), sufficient=True)
     cued = edits.toggle_example_cue(plain, Random(1))
-    assert (cued.text, cued.sufficient) == ("Soup is good. To illustrate, it is warm.", True)
+    assert (cued.text, cued.sufficient) == ("Soup is good. For example, it is warm.", True)
     restored = edits.toggle_example_cue(cued, Random(1))
     assert restored.text == plain.text
     assert Part("It is warm", "PREMISE") in restored.parts
@@ -127,6 +128,19 @@ def test_an_example_cue_is_inserted_and_deleted():
 def test_epochs_differ_and_follow_the_seed(contrast, sampler):
     first, again, other = (sampler(contrast["dev"], Random(seed)) for seed in (0, 0, 1))
     assert first == again != other
+
+
+def test_a_twin_follows_its_unrated_original(tmp_path, blank):
+    parts = parse_markup("<c>Soup is good</c>. For example, <p>it is warm</p>.")
+    docs = [Passage(parts, str(rating), True, rating=rating).to_doc(blank) for rating in (None, 0.9)]
+    write_docs(docs, tmp_path / "train.spacy")
+    sampler = make_sufficiency_sampler(cue_edits=0, mismarks=0, negatives=0, twins=1)
+    references = [example.reference for example in make_corpus(str(tmp_path), sampler=sampler)(blank)]
+    assert [doc.text for doc in references if TWIN_KEY in doc.user_data] == [
+        docs[0].text,
+        "Soup is good. It is warm.",
+    ]
+    assert [doc._.sufficiency for doc in references if TWIN_KEY not in doc.user_data] == [0.9]
 
 
 def test_an_example_shows_the_pipeline_no_verdict(contrast, blank):

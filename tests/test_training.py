@@ -9,6 +9,9 @@ from thinc.api import Adam
 import tiny
 from helpers import python, results
 from spacy_argsuff import ArgsuffError
+from spacy_argsuff.corpora.contrast import parse_markup
+from spacy_argsuff.corpora.passages import TWIN_KEY, Passage
+from spacy_argsuff.pipeline.assembly import use_predicted_spans
 from spacy_argsuff.pipeline.inputs import VARIANTS
 
 SUFFICIENCY = "argsuff_sufficiency"
@@ -114,6 +117,34 @@ def test_textcat_style_examples_train_the_classifier(backbones):
     assert [nlp(example.predicted)._.sufficient for example in given] == [row[1] for row in tiny.ROWS]
 
 
+def test_training_can_go_on_from_a_saved_pipeline(tiny_nlp, tiny_model, backbones):
+    nlp = spacy.blank("en")
+    component = nlp.add_pipe(SUFFICIENCY, config=tiny.config(SUFFICIENCY, backbones))
+    component.initialize(lambda: tiny.examples(nlp), from_pipeline=str(tiny_model))
+    assert component.dump() == tiny_nlp.get_pipe(SUFFICIENCY).dump()
+
+
+def test_twins_that_disagree_add_to_the_loss(tiny_nlp):
+    component = (
+        spacy.util.load_model_from_config(tiny_nlp.config)
+        .from_bytes(tiny_nlp.to_bytes())
+        .get_pipe(SUFFICIENCY)
+    )
+    examples = tiny.examples(tiny_nlp)[:2]
+    apart = component.update(examples)[SUFFICIENCY]
+    for example in examples:
+        example.reference.user_data[TWIN_KEY] = "same"
+    assert component.update(examples)[SUFFICIENCY] > apart + 0.3
+
+
+def test_predicted_spans_replace_gold_ones_and_keep_the_label(tiny_nlp):
+    markup = "<c>My aunt likes soup</c>, so <p>all people like soup</p>."
+    reference = Passage(parse_markup(markup), "", False, "thin").to_doc(tiny_nlp)
+    use_predicted_spans(tiny_nlp, [reference])
+    [argument] = reference._.arguments
+    assert (argument.conclusion.text, argument.reason) == ("all people like soup", "thin")
+
+
 def test_predictions_follow_every_update_and_leave_the_cache_alone(backbones, tmp_path, monkeypatch):
     monkeypatch.setenv("ARGSUFF_CACHE", str(tmp_path))
     nlp = tiny.train({SUFFICIENCY: tiny.config(SUFFICIENCY, backbones)}, steps=1)
@@ -142,7 +173,9 @@ def test_a_damaged_weights_file_is_named(tiny_model, tmp_path, damage):
         spacy.load(folder)
 
 
-@pytest.mark.parametrize("setting", [{"input": "both"}, {"precision": "int4"}, {"threshold": 50.0}])
+@pytest.mark.parametrize(
+    "setting", [{"input": "both"}, {"precision": "int4"}, {"threshold": 50.0}, {"weights": "free"}]
+)
 def test_a_wrong_setting_is_named(setting):
     with pytest.raises(ArgsuffError, match=f"`{next(iter(setting))}` is"):
         spacy.blank("en").add_pipe(SUFFICIENCY, config=setting)

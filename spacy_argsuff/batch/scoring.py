@@ -22,10 +22,11 @@ class PipelineChoice:
     model: str | None = None
     generate: bool = True
     gpu_id: int = -1
+    weights: str = "default"
 
     def load(self) -> Language:
         select_device(self.gpu_id)
-        nlp = load_pipeline(self.model)
+        nlp = load_pipeline(self.model, self.weights)
         if not classifiers(nlp):
             raise ArgsuffError(f"The pipeline {self.model!r} has no argsuff_sufficiency component.")
         for name in [] if self.generate else unused_generators(nlp):

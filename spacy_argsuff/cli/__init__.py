@@ -5,7 +5,7 @@ import sys
 import typer
 
 from ..errors import ArgsuffError
-from . import project, score
+from . import evaluate, project, score
 
 app = typer.Typer(
     help="Tell whether an argument's premises are enough for its conclusion.",
@@ -14,7 +14,14 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(score.score)
-for _command in (project.prepare, project.infill, project.evaluate, project.bundle, project.ship):
+for _command in (
+    project.prepare,
+    project.infill,
+    evaluate.calibrate,
+    evaluate.evaluate,
+    project.bundle,
+    project.ship,
+):
     app.command(rich_help_panel="Training")(_command)
 
 

@@ -1,6 +1,5 @@
 """The steps of `project.yml` that spaCy has no command for."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -12,19 +11,19 @@ from ..corpora.contrast import read_contrast
 from ..corpora.splits import docbin_paths, read_docs, write_docs
 from ..corpora.ukp import read_ukp
 from ..corpora.ukp_files import fetch_missing
-from ..evaluation.figures import measure
 from ..pipeline.assembly import (
     add_generated_conclusions,
     bundle_backbones,
     load_pipeline,
     own_components,
     select_device,
+    use_predicted_spans,
 )
 from ..pipeline.inputs import DEFAULT_VARIANT, reads_generated
-from .options import GpuId, ModelName
+from .options import GpuId, Pipeline
 
-Data = Annotated[Path, typer.Argument(help="A .spacy file, or a folder of them.")]
-Pipeline = Annotated[Path, typer.Argument(help="A saved pipeline's folder.")]
+# Gold spans teach most cleanly, and a share of predicted ones shows what the tagger gets wrong.
+_PREDICTED_EVERY = 4
 
 
 def prepare(
@@ -57,39 +56,23 @@ def infill(
     variant: Annotated[
         str, typer.Option("--input", help="The classifier's input variant.")
     ] = DEFAULT_VARIANT,
+    spans: Annotated[
+        Path | None, typer.Option(help="Mark a quarter of the training texts with this pipeline's spans.")
+    ] = None,
     gpu_id: GpuId = -1,
 ) -> None:
     """Copy the classifier's training data, with generated conclusions if its input variant reads them."""
     select_device(gpu_id)
     nlp = load_pipeline(str(pipeline))
+    tagger = load_pipeline(str(spans)) if spans else None
     for split in ("train", "dev"):
         for path in docbin_paths(data / split):
             docs = read_docs(path, nlp.vocab)
+            if tagger and split == "train":
+                use_predicted_spans(tagger, docs[::_PREDICTED_EVERY])
             if reads_generated(variant):
                 add_generated_conclusions(nlp, docs)
             write_docs(docs, out / path.relative_to(data))
-
-
-def evaluate(
-    data: Data,
-    model: ModelName = None,
-    out: Annotated[Path | None, typer.Option(help="Also write the figures to this JSON file.")] = None,
-    bertscore: Annotated[bool, typer.Option(help="Rate conclusions with RoBERTa-large (1.4 GB).")] = True,
-    gpu_id: GpuId = -1,
-) -> None:
-    """Measure a pipeline on each DocBin, from raw text and with gold spans."""
-    select_device(gpu_id)
-    nlp = load_pipeline(model)
-    figures = {}
-    for path in docbin_paths(data):
-        figures[path.stem] = measure(nlp, read_docs(path, nlp.vocab), bertscore=bertscore)
-        print(path)
-        for name, value in figures[path.stem].items():
-            if value is not None:
-                print(f"  {name:36}{round(value, 3)}", flush=True)
-    if out is not None:
-        out.parent.mkdir(parents=True, exist_ok=True)
-        out.write_text(json.dumps(figures, indent=2) + "\n")
 
 
 def bundle(pipeline: Pipeline) -> None:
@@ -97,7 +80,7 @@ def bundle(pipeline: Pipeline) -> None:
     bundle_backbones(pipeline)
 
 
-def ship(pipeline: Pipeline, out: Annotated[Path, typer.Argument(help="spacy_argsuff/weights")]) -> None:
-    """Make a pipeline's weights the package's defaults."""
+def ship(pipeline: Pipeline, out: Annotated[Path, typer.Argument(help="A folder for the files.")]) -> None:
+    """Write a pipeline's weights in the form that the package ships."""
     for component in own_components(load_pipeline(str(pipeline))):
         component.to_disk(out)

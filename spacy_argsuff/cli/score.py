@@ -19,7 +19,7 @@ from ..readers.sources import STDIN, Source, find_sources, read_sources
 from ..report import terminal
 from ..report.page import Tally
 from ..report.records import Record, to_json
-from .options import GpuId, ModelName
+from .options import GpuId, ModelName, Weights
 
 Format = Literal["txt", "md", "docx", "pdf", "csv", "tsv", "xlsx", "jsonl", "zip"]
 
@@ -46,6 +46,7 @@ def score(
     stdin_format: Annotated[Format, typer.Option(help="What standard input holds.")] = "txt",
     generate: Annotated[bool, typer.Option(help="Write the conclusion that the reasons suggest.")] = True,
     model: ModelName = None,
+    weights: Weights = "default",
     gpu_id: GpuId = -1,
     ray: Annotated[
         bool, typer.Option("--ray", help="Score on a local Ray, one model for each core.")
@@ -55,7 +56,7 @@ def score(
     """Judge the arguments in essays. Exits with 1 if any document could not be scored."""
     own_files = [] if out is None else [out, *(out / name for name in FILES)]
     sources = find_sources(paths, stdin_suffix=f".{stdin_format}", skip=own_files)
-    choice = PipelineChoice(model, generate, gpu_id)
+    choice = PipelineChoice(model, generate, gpu_id, weights)
     tally = Tally()
     with ExitStack() as stack:
         scorer = RayScorer(choice) if ray or ray_address else Scorer(choice)

@@ -7,14 +7,14 @@ from pathlib import Path
 from spacy.language import Language
 
 from ..annotations.arguments import REASONS
-from ..annotations.marks import CONCLUSION, PREMISE
+from ..annotations.marks import CONCLUSION, MAJOR_CLAIM, PREMISE
 from ..errors import ArgsuffError
 from .passages import Part, Passage
 from .splits import SPLITS, Splits, tenth_of
 
-_MARKED = re.compile(r"<([cp])>(.+?)</\1>", re.DOTALL)
-_TAG = re.compile(r"</?[cp]>")
-_LABELS = {"c": CONCLUSION, "p": PREMISE}
+_MARKED = re.compile(r"<([cmp])>(.+?)</\1>", re.DOTALL)
+_TAG = re.compile(r"</?[cmp]>")
+_LABELS = {"c": CONCLUSION, "m": MAJOR_CLAIM, "p": PREMISE}
 
 
 def split_of(family: str) -> str:
@@ -28,7 +28,7 @@ def parse_markup(markup: str) -> tuple[Part, ...]:
         cursor = marked.end()
     parts.append(Part(markup[cursor:]))
     if any(_TAG.search(part.text) for part in parts):
-        raise ArgsuffError("a <c> or <p> tag is unclosed, empty or inside another")
+        raise ArgsuffError("a <c>, <m> or <p> tag is unclosed, empty or inside another")
     return tuple(parts)
 
 
@@ -51,9 +51,11 @@ def read_contrast(folder: Path, nlp: Language) -> Splits:
 
 
 def _passage(row: dict) -> Passage:
-    sufficient, reason = row["sufficient"], row["reason"]
+    sufficient, reason, rating = row["sufficient"], row["reason"], row.get("rating")
     if not isinstance(sufficient, bool | None):
         raise ArgsuffError("`sufficient` must be true, false or null")
     if reason is not None and (sufficient is not False or reason not in REASONS):
         raise ArgsuffError(f"`reason` must be null or, for an insufficient argument, one of {REASONS}")
-    return Passage(parse_markup(row["text"]), str(row["family"]), sufficient, reason)
+    if rating is not None and not 0 <= rating <= 1:
+        raise ArgsuffError("`rating` must be from 0 to 1")
+    return Passage(parse_markup(row["text"]), str(row["family"]), sufficient, reason, rating=rating)

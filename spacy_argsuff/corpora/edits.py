@@ -1,6 +1,7 @@
 """Edits that teach what the UKP corpus cannot: cue words do not decide, and the conclusion matters."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
@@ -8,10 +9,24 @@ from ..annotations.arguments import CIRCULAR, NO_PREMISES, OFF_TOPIC
 from ..annotations.marks import CONCLUSION, PREMISE
 from .passages import Part, Passage
 
-_EXAMPLE_CUE = re.compile(
-    r"(?:,\s*)?\b(?:for (?:example|instance)|as an example|to illustrate)\b\s*,?\s*", re.I
+EXAMPLE_CUES = (
+    *["For example, "] * 4,
+    *["For instance, "] * 2,
+    "As an example, ",
+    "To illustrate, ",
+    "To give an example, ",
+    "Take this example: ",
+    "A good example is that ",
+    "As a case in point, ",
+    "In one instance, ",
+    "E.g. ",
 )
-_EXAMPLE_CUES = ("For example, ", "For example, ", "For instance, ", "As an example, ", "To illustrate, ")
+
+_EXAMPLE_CUE = re.compile(
+    r"(?:,\s*)?\b(?:(?:for (?:example|instance)|as an example|to illustrate|to give an example)\b|e\.g\.)"
+    r"\s*[,:]?\s*",
+    re.IGNORECASE,
+)
 _OPINION_CUES = ("", "", "", "I think ", "I believe that ", "In my opinion, ", "Obviously, ", "Honestly, ")
 _CIRCLES = (
     ("{c}", " because ", "{p}", "."),
@@ -23,20 +38,29 @@ _CIRCLES = (
 
 
 def toggle_example_cue(passage: Passage, random: Random) -> Passage:
-    """Delete the cues such as "For example," or, where there is none, insert one."""
+    return delete_example_cues(passage) or insert_example_cue(passage, EXAMPLE_CUES, random) or passage
+
+
+def delete_example_cues(passage: Passage) -> Passage | None:
+    """Without the cues such as "For example,", or `None` if it has none."""
+    if not _EXAMPLE_CUE.search(passage.text):
+        return None
+    edited = [part._replace(text=_EXAMPLE_CUE.sub(_gap_left_by, part.text)) for part in passage.parts]
+    return _capitalised(passage.with_parts(edited))
+
+
+def insert_example_cue(passage: Passage, cues: Sequence[str], random: Random) -> Passage | None:
+    """With a cue before a premise that opens a later sentence, or `None` if no premise does."""
     parts = list(passage.parts)
-    if _EXAMPLE_CUE.search(passage.text):
-        edited = [part._replace(text=_EXAMPLE_CUE.sub(_gap_left_by, part.text)) for part in parts]
-        return _capitalised(passage.with_parts(edited))
     openers = [
         index
         for index, part in enumerate(parts)
         if part.label == PREMISE and index and parts[index - 1].text.endswith(". ")
     ]
     if not openers:
-        return passage
+        return None
     index = random.choice(openers)
-    parts[index : index + 1] = [Part(random.choice(_EXAMPLE_CUES)), Part(_lower(parts[index].text), PREMISE)]
+    parts[index : index + 1] = [Part(random.choice(cues)), Part(_lower(parts[index].text), PREMISE)]
     return passage.with_parts(parts)
 
 
@@ -57,7 +81,7 @@ def swap_conclusion(passage: Passage, other: Passage) -> Passage:
     parts = (
         Part(_lower(foreign), CONCLUSION) if part.label == CONCLUSION else part for part in passage.parts
     )
-    return _capitalised(replace(passage.with_parts(parts), sufficient=False, reason=OFF_TOPIC))
+    return _capitalised(replace(passage.with_parts(parts), sufficient=False, reason=OFF_TOPIC, rating=None))
 
 
 def claim_alone(passage: Passage, random: Random) -> Passage:

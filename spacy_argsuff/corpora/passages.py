@@ -13,6 +13,8 @@ from ..annotations.results import gold_arguments, write_arguments
 
 # Texts of one group are near copies or share an author, and never cross a split.
 GROUP_KEY = "argsuff_group"
+# Texts with the same value differ only in a cue word, and must get the same score.
+TWIN_KEY = "argsuff_twin"
 
 
 class Part(NamedTuple):
@@ -29,6 +31,8 @@ class Passage:
     sufficient: bool | None = None
     reason: str | None = None
     generated_conclusion: str | None = None
+    rating: float | None = None
+    twin: "Passage | None" = None
 
     @property
     def text(self) -> str:
@@ -55,9 +59,19 @@ class Passage:
                 sufficient=self.sufficient,
                 reason=self.reason,
                 generated_conclusion=self.generated_conclusion,
+                score=self.rating,
             )
             write_arguments(doc, [argument], assessed=True)
         return doc
+
+    def to_docs(self, nlp: Language) -> list[Doc]:
+        """This passage's Doc, and then its twin's."""
+        if self.twin is None:
+            return [self.to_doc(nlp)]
+        docs = [self.to_doc(nlp), self.twin.to_doc(nlp)]
+        for doc in docs:
+            doc.user_data[TWIN_KEY] = self.text
+        return docs
 
 
 def passage_of(doc: Doc, start: int = 0, end: int | None = None) -> Passage:
@@ -78,6 +92,7 @@ def labelled_passages(docs: Iterable[Doc]) -> list[Passage]:
             sufficient=gold.sufficient,
             reason=gold.reason,
             generated_conclusion=gold.generated_conclusion,
+            rating=gold.score,
         )
         for doc in docs
         for gold in gold_arguments(doc, SPANS_KEY)

@@ -32,7 +32,8 @@ def make_corpus(
         if sampler is not None:
             if not (passages := sampler(docs, random)):
                 raise ArgsuffError(f"{path} holds nothing that this component can learn from.")
-            references = (passage.to_doc(nlp) for passage in random.sample(passages, len(passages)))
+            shuffled = random.sample(passages, len(passages))
+            references = (doc for passage in shuffled for doc in passage.to_docs(nlp))
         return (make_example(nlp, reference, give_spans=give_spans) for reference in references)
 
     return read

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from random import Random
 
 from spacy.tokens import Doc
@@ -15,7 +16,11 @@ Sampler = Callable[[list[Doc], Random], list[Passage]]
 
 
 def make_span_sampler(
-    per_family: int = 2, bare_claims: float = 0.1, careless: float = 0.1, cut_ends: float = 0.08
+    per_family: int = 2,
+    bare_claims: float = 0.03,
+    careless: float = 0.1,
+    cut_ends: float = 0.08,
+    short_texts: float = 1.0,
 ) -> Sampler:
     """Essays, some without their opening or closing, and short texts pasted into every position."""
 
@@ -25,7 +30,8 @@ def make_span_sampler(
         for doc in _some_of_each_group(marked, per_family, random):
             paragraphs = find_paragraphs(doc.text)
             if len(paragraphs) < 3:
-                short.append(passage_of(doc))
+                if random.random() < short_texts:
+                    short.append(passage_of(doc))
                 continue
             start = paragraphs[1].start if random.random() < cut_ends else 0
             end = paragraphs[-2].end if random.random() < cut_ends else None
@@ -44,11 +50,15 @@ def make_span_sampler(
     return sample
 
 
-def make_conclusion_sampler(per_family: int = 1) -> Sampler:
-    """Arguments whose conclusion is worth imitating: any without a named flaw."""
+def make_conclusion_sampler(per_family: int = 1, lowest_rating: float = 0.85) -> Sampler:
+    """Arguments whose conclusion is worth imitating: any without a named flaw or a lower rating."""
 
     def sample(docs: list[Doc], random: Random) -> list[Passage]:
-        sound = [doc for doc in docs if not any(argument.reason for argument in doc._.arguments)]
+        sound = [
+            doc
+            for doc in docs
+            if not any(one.reason or (one.score or 1) < lowest_rating for one in doc._.arguments)
+        ]
         passages = labelled_passages(_some_of_each_group(sound, per_family, random))
         return [passage for passage in passages if passage.texts(CONCLUSION) and passage.texts(PREMISE)]
 
@@ -56,12 +66,16 @@ def make_conclusion_sampler(per_family: int = 1) -> Sampler:
 
 
 def make_sufficiency_sampler(
-    cue_edits: float = 0.25, mismarks: float = 0.12, negatives: float = 0.2
+    cue_edits: float = 0.15,
+    mismarks: float = 0.05,
+    negatives: float = 0.1,
+    twins: float = 0.4,
+    per_family: int = 4,
 ) -> Sampler:
-    """Every labelled argument, some with an edit that keeps the label, and flawed copies of sound ones."""
+    """Labelled arguments, some with an edit that keeps the label, and flawed copies of sound ones."""
 
     def sample(docs: list[Doc], random: Random) -> list[Passage]:
-        passages = labelled_passages(docs)
+        passages = labelled_passages(_some_of_each_group(docs, per_family, random))
         concluding = [passage for passage in passages if passage.texts(CONCLUSION)]
         flawed = [
             _flawed(passage, random.choice(concluding), random)
@@ -70,9 +84,18 @@ def make_sufficiency_sampler(
         ]
         for edit, share in ((edits.toggle_example_cue, cue_edits), (edits.mismark, mismarks)):
             passages = [edit(one, random) if random.random() < share else one for one in passages]
-        return passages + flawed
+        # The rated corpus was written so that cues say nothing. It is other data that needs twins.
+        return flawed + [
+            _with_twin(one, random) if one.rating is None and random.random() < twins else one
+            for one in passages
+        ]
 
     return sample
+
+
+def _with_twin(passage: Passage, random: Random) -> Passage:
+    twin = edits.toggle_example_cue(passage, random)
+    return passage if twin == passage else replace(passage, twin=twin)
 
 
 def _flawed(passage: Passage, other: Passage, random: Random) -> Passage:

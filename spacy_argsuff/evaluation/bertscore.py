@@ -1,7 +1,6 @@
 """Rescaled BERTScore as the paper reports it: roberta-large, layer 17."""
 
 from pathlib import Path
-from statistics import fmean
 
 from thinc.api import get_torch_default_device
 
@@ -13,8 +12,8 @@ _JUDGE = Backbone("FacebookAI/roberta-large", "722cf37b1afa9454edce342e7895e588b
 _LAYER = 17
 
 
-def rescaled_bertscore(pairs: list[tuple[str, str]]) -> float:
-    """The mean F1 of (generated, stated) pairs. An empty candidate scores 0, as unrelated text does."""
+def rescaled_bertscores(pairs: list[tuple[str, str]]) -> list[float]:
+    """The F1 of each (generated, stated) pair. An empty candidate scores 0, as unrelated text does."""
     try:
         import bert_score
     except ImportError as error:
@@ -36,5 +35,5 @@ def rescaled_bertscore(pairs: list[tuple[str, str]]) -> float:
     # bert-score asks for the prefix space per call, which transformers 5 ignores.
     scorer._tokenizer = AutoTokenizer.from_pretrained(folder, add_prefix_space=True, model_max_length=512)
     written = [pair for pair in pairs if pair[0].strip()]
-    scores = scorer.score(*map(list, zip(*written, strict=True)))[2].tolist() if written else []
-    return fmean(scores + [0.0] * (len(pairs) - len(written)))
+    scores = iter(scorer.score(*map(list, zip(*written, strict=True)))[2].tolist() if written else [])
+    return [next(scores) if generated.strip() else 0.0 for generated, _ in pairs]

@@ -1,6 +1,6 @@
 """The base of the components that read spans, and find them when a Doc has none."""
 
-from collections.abc import Callable
+from typing import Any
 
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
@@ -15,17 +15,9 @@ from .spans import SpanFinder
 
 class ArgumentReader(ArgsuffPipe):
     def __init__(
-        self,
-        vocab: Vocab,
-        model: Model,
-        name: str,
-        *,
-        spans_key: str,
-        precision: str,
-        scorer: Callable | None,
-        finder: SpanFinder | None,
+        self, vocab: Vocab, model: Model, name: str, *, finder: SpanFinder | None, **rest: Any
     ) -> None:
-        super().__init__(vocab, model, name, spans_key=spans_key, precision=precision, scorer=scorer)
+        super().__init__(vocab, model, name, **rest)
         self.finder = finder
 
     @property

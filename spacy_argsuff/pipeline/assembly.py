@@ -8,8 +8,9 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..annotations.marks import SPANS_KEY
-from ..annotations.results import write_arguments
+from ..annotations.arguments import argument_of
+from ..annotations.marks import SPANS_KEY, read_marks, write_marks
+from ..annotations.results import gold_arguments, write_arguments
 from ..corpora.reader import make_example
 from ..errors import ArgsuffError
 from ..models.adapter import find_adapter
@@ -32,14 +33,16 @@ def select_device(gpu_id: int) -> None:
             ) from error
 
 
-def load_pipeline(name: str | None) -> Language:
+def load_pipeline(name: str | None, weights: str = "default") -> Language:
     """A saved or installed pipeline or, given `None`, all three components with the shipped weights."""
     if name is None:
         nlp = spacy.blank("en")
-        nlp.add_pipe("argsuff_spans")
+        nlp.add_pipe("argsuff_spans", config={"weights": weights})
         for component in ("argsuff_conclusion", "argsuff_sufficiency"):
-            nlp.add_pipe(component, config={"find_spans": False})
+            nlp.add_pipe(component, config={"weights": weights, "find_spans": False})
         return nlp
+    if weights != "default":
+        raise ArgsuffError(f"The pipeline {name!r} holds its own weights. Leave out --weights or --model.")
     try:
         return spacy.load(name)
     except OSError as error:
@@ -61,6 +64,18 @@ def classifiers(nlp: Language) -> list[SufficiencyClassifier]:
 def unused_generators(nlp: Language) -> list[str]:
     """The generators that can be switched off without changing a verdict."""
     return [] if any(reads_generated(one.variant) for one in classifiers(nlp)) else generators(nlp)
+
+
+def use_predicted_spans(nlp: Language, references: list[Doc]) -> None:
+    """Replace the gold spans with the pipeline's, and keep each gold argument's place and label."""
+    for doc, reference in zip(nlp.pipe(one.text for one in references), references, strict=True):
+        marks, arguments = read_marks(doc, SPANS_KEY), []
+        for gold in gold_arguments(reference, SPANS_KEY):
+            own = [mark for mark in marks if gold.start <= mark.start and mark.end <= gold.end]
+            found = argument_of(gold.start, gold.end, own)
+            arguments.append(replace(gold, conclusions=found.conclusions, premises=found.premises))
+        write_marks(reference, SPANS_KEY, marks)
+        write_arguments(reference, arguments)
 
 
 def add_generated_conclusions(nlp: Language, references: list[Doc]) -> None:

@@ -20,6 +20,8 @@ from ..models.backbones import BUNDLE_FOLDER
 from ..models.weights import dump_weights, load_weights
 
 SHIPPED_WEIGHTS = Path(__file__).parent.parent / "weights"
+# Each set of shipped weights, and its folder under `SHIPPED_WEIGHTS`.
+WEIGHT_SETS = {"default": ".", "open": "open"}
 
 # Inputs that a model is given at once, which bounds the memory that their vectors take.
 _INPUTS_AT_ONCE = 128
@@ -38,11 +40,15 @@ class ArgsuffPipe(TrainablePipe):
         *,
         spans_key: str,
         precision: str,
+        weights: str,
         scorer: Callable | None,
     ) -> None:
         if precision not in PRECISIONS:
             raise ArgsuffError(f"`precision` is {precision!r}. Use one of: {', '.join(PRECISIONS)}.")
+        if weights not in WEIGHT_SETS:
+            raise ArgsuffError(f"`weights` is {weights!r}. Use one of: {', '.join(WEIGHT_SETS)}.")
         super().__init__(vocab, model, name)
+        self.weights = weights
         self.spans_key = spans_key
         self.scorer = scorer
         self.has_weights = False
@@ -81,7 +87,7 @@ class ArgsuffPipe(TrainablePipe):
     def ensure_weights(self) -> None:
         with process.exclusive():
             if not self.has_weights:
-                self._read_weights(SHIPPED_WEIGHTS)
+                self._read_weights(SHIPPED_WEIGHTS / WEIGHT_SETS[self.weights])
 
     def run_model(self, inputs: list[Any]) -> Iterator[Any]:
         for start in range(0, len(inputs), _INPUTS_AT_ONCE):
@@ -93,13 +99,16 @@ class ArgsuffPipe(TrainablePipe):
         *,
         nlp: Language | None = None,
         from_shipped: bool = False,
+        from_pipeline: str | None = None,
     ) -> None:
-        """Start an untrained model, or with `from_shipped` the shipped one. With no gold data, do nothing."""
+        """Start an untrained model, the shipped one or a saved pipeline's. With no gold data, do nothing."""
         validate_get_examples(get_examples, f"{type(self).__name__}.initialize")
         if not any(self.has_gold(example) for example in get_examples()):
             return
-        if from_shipped:
-            self._read_weights(SHIPPED_WEIGHTS)
+        if from_pipeline is not None:
+            self._read_weights(Path(from_pipeline) / self.name)
+        elif from_shipped:
+            self._read_weights(SHIPPED_WEIGHTS / WEIGHT_SETS[self.weights])
         else:
             self.model.initialize(X=[Doc(self.vocab, words=["A", "sample"])])
         self.has_weights = self.is_training = True

@@ -18,7 +18,7 @@ _ENCODER = {"@architectures": "argsuff.AdapterEncoder.v1"}
 _SPAN_ENCODER: dict[str, Any] = {"backbone": _ROBERTA, "layers": 8, "frozen_layers": 0}
 _SUFFICIENCY_ENCODER: dict[str, Any] = {"backbone": _ROBERTA, "layers": 9, "frozen_layers": 4}
 _SPAN_MODEL = {"@architectures": "argsuff.SpanTagger.v1", "encoder": _ENCODER | _SPAN_ENCODER}
-_COMMON = {"spans_key": SPANS_KEY, "precision": "auto"}
+_COMMON = {"spans_key": SPANS_KEY, "precision": "auto", "weights": "default"}
 _READER = {**_COMMON, "find_spans": True, "span_model": _SPAN_MODEL}
 
 
@@ -34,9 +34,17 @@ _READER = {**_COMMON, "find_spans": True, "span_model": _SPAN_MODEL}
     },
 )
 def make_spans(
-    nlp: Language, name: str, model: Model, spans_key: str, precision: str, scorer: Callable | None
+    nlp: Language,
+    name: str,
+    model: Model,
+    spans_key: str,
+    precision: str,
+    weights: str,
+    scorer: Callable | None,
 ) -> SpanFinder:
-    return SpanFinder(nlp.vocab, model, name, spans_key=spans_key, precision=precision, scorer=scorer)
+    return SpanFinder(
+        nlp.vocab, model, name, spans_key=spans_key, precision=precision, weights=weights, scorer=scorer
+    )
 
 
 @Language.factory(
@@ -55,13 +63,21 @@ def make_conclusion(
     model: Model,
     spans_key: str,
     precision: str,
+    weights: str,
     find_spans: bool,
     span_model: Model,
     scorer: Callable | None,
 ) -> ConclusionGenerator:
-    finder = make_spans(nlp, name, span_model, spans_key, precision, None) if find_spans else None
+    finder = make_spans(nlp, name, span_model, spans_key, precision, weights, None) if find_spans else None
     return ConclusionGenerator(
-        nlp.vocab, model, name, spans_key=spans_key, precision=precision, scorer=scorer, finder=finder
+        nlp.vocab,
+        model,
+        name,
+        spans_key=spans_key,
+        precision=precision,
+        weights=weights,
+        scorer=scorer,
+        finder=finder,
     )
 
 
@@ -87,6 +103,7 @@ def make_sufficiency(
     model: Model,
     spans_key: str,
     precision: str,
+    weights: str,
     find_spans: bool,
     span_model: Model,
     input: str,
@@ -103,6 +120,7 @@ def make_sufficiency(
         set_cats=set_cats,
         spans_key=spans_key,
         precision=precision,
+        weights=weights,
         scorer=scorer,
-        finder=make_spans(nlp, name, span_model, spans_key, precision, None) if find_spans else None,
+        finder=make_spans(nlp, name, span_model, spans_key, precision, weights, None) if find_spans else None,
     )

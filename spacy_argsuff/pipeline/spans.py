@@ -74,10 +74,11 @@ class SpanFinder(ArgsuffPipe):
         return float(loss) / len(tags)
 
     def _paragraphs(self, doc: Doc) -> list[tuple[Position, list[Words]]]:
+        tokenizer = find_tokenizer(self.model)
         return [
             (paragraph.position, windows)
             for paragraph in find_paragraphs(doc.text)
-            if (windows := tagger_inputs(doc, paragraph, find_tokenizer(self.model)))
+            if (windows := tagger_inputs(doc, paragraph, tokenizer))
         ]
 
 

@@ -21,13 +21,14 @@ from ..annotations.results import (
     read_arguments,
     write_arguments,
 )
+from ..corpora.passages import TWIN_KEY
 from ..errors import ArgsuffError
 from ..models.encoder import Encoder
 from ..models.head import build_token_scorer
 from ..models.pieces import find_tokenizer
 from .argument_reader import ArgumentReader
 from .inputs import VARIANTS, reads_generated, sufficiency_inputs
-from .verdicts import OUTPUT_COUNT, judge, loss_and_gradient, unsupported
+from .verdicts import OUTPUT_COUNT, inconsistency, judge, loss_and_gradient, unsupported
 from .words import to_doc
 
 
@@ -70,13 +71,9 @@ class SufficiencyClassifier(ArgumentReader):
     def predict(self, docs: Iterable[Doc]) -> list[list[ArgumentData]]:
         docs = list(docs)
         found = self.read_arguments(docs)
-        inputs = [
-            self._inputs(doc, argument)
-            for doc, arguments in zip(docs, found, strict=True)
-            for argument in arguments
-            if argument.premises
-        ]
-        logits = _pooled(inputs, self.run_model([window for windows in inputs for window in windows]))
+        logits = self.logits(
+            [(doc, one) for doc, own in zip(docs, found, strict=True) for one in own if one.premises]
+        )
         return [
             [
                 judge(one, next(logits), self.threshold) if one.premises else unsupported(one)
@@ -84,6 +81,16 @@ class SufficiencyClassifier(ArgumentReader):
             ]
             for arguments in found
         ]
+
+    def logits(self, arguments: list[tuple[Doc, ArgumentData]]) -> Iterator[numpy.ndarray]:
+        inputs = [self._inputs(doc, argument) for doc, argument in arguments]
+        return _pooled(inputs, self.run_model([window for windows in inputs for window in windows]))
+
+    def rescale(self, scales: numpy.ndarray, shifts: numpy.ndarray) -> None:
+        """Make each output `scale * output + shift` from now on."""
+        head, ops = self.model.get_ref("head"), self.model.ops
+        head.set_param("W", ops.asarray2f(to_numpy(head.get_param("W")) * scales[:, None]))
+        head.set_param("b", ops.asarray1f(to_numpy(head.get_param("b")) * scales + shifts))
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[list[ArgumentData]]) -> None:
         for doc, arguments in zip(docs, scores, strict=True):
@@ -100,14 +107,13 @@ class SufficiencyClassifier(ArgumentReader):
         lessons = [(example.reference, gold) for example in examples for gold in self._labelled(example)]
         inputs = [self._inputs(doc, gold) for doc, gold in lessons]
         outputs, backprop = self.model.begin_update([window for windows in inputs for window in windows])
-        total, gradients = 0.0, []
-        for (_, gold), windows, logits in zip(lessons, inputs, _pooled(inputs, iter(outputs)), strict=True):
-            loss, gradient = loss_and_gradient(gold, logits)
-            share = gradient / (sum(map(len, windows)) * len(lessons))
+        losses, slopes = _losses(lessons, list(_pooled(inputs, iter(outputs))))
+        gradients = []
+        for windows, slope in zip(inputs, slopes, strict=True):
+            share = slope / (sum(map(len, windows)) * len(lessons))
             gradients += [self.model.ops.asarray(numpy.tile(share, (len(window), 1))) for window in windows]
-            total += loss
         backprop(gradients)
-        return total / len(lessons)
+        return losses / len(lessons)
 
     def _labelled(self, example: Example) -> list[ArgumentData]:
         """The gold arguments with a label, and with any conclusion that an annotating generator wrote."""
@@ -126,6 +132,24 @@ class SufficiencyClassifier(ArgumentReader):
             )
         windows = sufficiency_inputs(doc, argument, self.variant, find_tokenizer(self.model))
         return [to_doc(self.vocab, window) for window in windows]
+
+
+def _losses(
+    lessons: list[tuple[Doc, ArgumentData]], logits: list[numpy.ndarray]
+) -> tuple[float, list[numpy.ndarray]]:
+    """The summed loss, and its gradient for each lesson."""
+    total, gradients, previous = 0.0, [], None
+    for index, (doc, gold) in enumerate(lessons):
+        loss, gradient = loss_and_gradient(gold, logits[index])
+        total += loss
+        gradients.append(gradient)
+        if previous is not None and doc.user_data.get(TWIN_KEY) == previous:
+            loss, pull = inconsistency(logits[index], logits[index - 1])
+            total += loss
+            gradients[index] += pull
+            gradients[index - 1] -= pull
+        previous = doc.user_data.get(TWIN_KEY)
+    return total, gradients
 
 
 def _pooled(inputs: list[list[Doc]], outputs: Iterator[Any]) -> Iterator[numpy.ndarray]:

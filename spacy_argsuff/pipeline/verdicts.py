@@ -1,8 +1,8 @@
 """What the classifier's outputs mean.
 
-The score is the product of two probabilities. "Enough" learns the UKP label, which is mostly about
-generalising from too little. "Supports" learns whether the premises bear on this conclusion at all,
-which that corpus never varies. The remaining outputs choose among the reasons.
+The score is the product of two probabilities. "Enough" learns how much support there is, which is what
+the UKP label is about. "Supports" learns whether the step from the premises to this conclusion holds at
+all, which that corpus never varies. The remaining outputs choose among the reasons.
 """
 
 from dataclasses import replace
@@ -15,17 +15,26 @@ from .tags import softmax
 OUTPUT_COUNT = 2 + len(REASONS)
 
 _ENOUGH, _SUPPORTS = 0, 1
+VERDICT_OUTPUTS, REASON_OUTPUTS = slice(0, 2), slice(2, OUTPUT_COUNT)
+
+_TOO_LITTLE = (ANECDOTE, THIN)
 _REASON_WEIGHT = 0.5
+_CONSISTENCY_WEIGHT = 0.25
 _LONGEST_SCRAP = 20
 # Training is full of made-up flaws, so "supports" doubts too readily. Chosen on development data.
 _SUPPORTS_BIAS = 1.0
 
 
+def probability(logits: numpy.ndarray) -> numpy.ndarray:
+    """Of sufficient, for one row of outputs or many."""
+    return _sigmoid(logits[..., _ENOUGH]) * _sigmoid(logits[..., _SUPPORTS] + _SUPPORTS_BIAS)
+
+
 def judge(argument: ArgumentData, logits: numpy.ndarray, threshold: float) -> ArgumentData:
-    score = float(_sigmoid(logits[_ENOUGH]) * _sigmoid(logits[_SUPPORTS] + _SUPPORTS_BIAS))
+    score = float(probability(logits))
     if score >= threshold:
         return replace(argument, score=score, sufficient=True, reason=None)
-    chances = softmax(logits[2:])
+    chances = softmax(logits[REASON_OUTPUTS])
     likeliest = REASONS[chances.argmax()]
     # Where the premises do bear on the conclusion, an anecdote is the only specific flaw left.
     fits = likeliest == ANECDOTE or logits[_SUPPORTS] < 0
@@ -42,22 +51,29 @@ def unsupported(argument: ArgumentData) -> ArgumentData:
 
 
 def loss_and_gradient(gold: ArgumentData, logits: numpy.ndarray) -> tuple[float, numpy.ndarray]:
-    if gold.sufficient:
-        truths = {_ENOUGH: 1, _SUPPORTS: 1}
-    elif gold.reason in (None, ANECDOTE):
-        truths = {_ENOUGH: 0, _SUPPORTS: 1}
+    """A gold score is a rating. As a soft target, it teaches how strong an argument is on either side."""
+    target = float(bool(gold.sufficient)) if gold.score is None else gold.score
+    if gold.sufficient or gold.reason in (None, *_TOO_LITTLE):
+        truths = {_ENOUGH: target, _SUPPORTS: 1.0}
     else:
-        truths = {_SUPPORTS: 0}
+        truths = {_SUPPORTS: 0.0}
     loss, gradient = 0.0, numpy.zeros_like(logits)
     for output, truth in truths.items():
         gradient[output] = _sigmoid(logits[output]) - truth
-        loss -= numpy.log(1 - abs(gradient[output]) + 1e-9)
+        loss += numpy.logaddexp(0, logits[output]) - truth * logits[output]
     if gold.reason is not None:
-        chances, truth = softmax(logits[2:]), REASONS.index(gold.reason)
+        chances, truth = softmax(logits[REASON_OUTPUTS]), REASONS.index(gold.reason)
         loss -= _REASON_WEIGHT * numpy.log(chances[truth] + 1e-9)
         chances[truth] -= 1
-        gradient[2:] = _REASON_WEIGHT * chances
+        gradient[REASON_OUTPUTS] = _REASON_WEIGHT * chances
     return float(loss), gradient
+
+
+def inconsistency(logits: numpy.ndarray, twin_logits: numpy.ndarray) -> tuple[float, numpy.ndarray]:
+    """The log-cosh distance between two twins' verdict outputs, and its gradient for the first."""
+    gap, gradient = (logits - twin_logits)[VERDICT_OUTPUTS], numpy.zeros_like(logits)
+    gradient[VERDICT_OUTPUTS] = _CONSISTENCY_WEIGHT * numpy.tanh(gap)
+    return _CONSISTENCY_WEIGHT * float((numpy.logaddexp(gap, -gap) - numpy.log(2)).sum()), gradient
 
 
 def _sigmoid(logits: numpy.ndarray) -> numpy.ndarray:
