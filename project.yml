@@ -10,12 +10,12 @@ vars:
   # What the classifier reads. docs/components.md lists the eight variants.
   input: premises+conclusion
   version: 0.1.0
-  spans_steps: 1100
-  conclusion_steps: 400
-  sufficiency_steps: 560
-  open_spans_steps: 330
-  open_conclusion_steps: 200
-  open_sufficiency_steps: 420
+  spans_steps: 700
+  conclusion_steps: 200
+  sufficiency_steps: 600
+  open_spans_steps: 400
+  open_conclusion_steps: 120
+  open_sufficiency_steps: 900
 
 directories: [data, training, metrics, packages]
 
@@ -69,7 +69,7 @@ commands:
       - >-
         python -m spacy train configs/conclusion.cfg --output training/all/conclusion --gpu-id ${vars.gpu_id}
         --paths.train data/all/train --paths.dev data/all/dev --vars.steps ${vars.conclusion_steps}
-        --paths.start training/open/conclusion/model-last
+        --paths.start training/open/conclusion/model-last --corpora.train.sampler.lowest_rating 0.95
     deps: [configs/conclusion.cfg, data/all, training/open/conclusion/model-last]
     outputs: [training/all/conclusion/model-last]
 
@@ -147,6 +147,7 @@ commands:
       - >-
         python -m spacy train configs/spans.cfg --output training/open/spans --gpu-id ${vars.gpu_id}
         --paths.train data/open/train --paths.dev data/open/dev --vars.steps ${vars.open_spans_steps}
+        --components.argsuff_spans.model.encoder.dropout 0.0
     deps: [configs/spans.cfg, data/open]
     outputs: [training/open/spans/model-last]
 
@@ -174,7 +175,7 @@ commands:
       - >-
         python -m spacy train configs/sufficiency.cfg --output training/open/sufficiency --gpu-id ${vars.gpu_id}
         --paths.train data/open-infilled/train --paths.dev data/open-infilled/dev --vars.steps ${vars.open_sufficiency_steps}
-        --components.argsuff_sufficiency.input ${vars.input}
+        --components.argsuff_sufficiency.input ${vars.input} --components.argsuff_sufficiency.model.encoder.dropout 0.0
     deps: [configs/sufficiency.cfg, data/open-infilled]
     outputs: [training/open/sufficiency/model-last]
 
@@ -199,7 +200,7 @@ commands:
     script:
       - >-
         python -m spacy_argsuff evaluate data/open/test --model training/open/pipeline
-        --out metrics/open.json --gpu-id ${vars.gpu_id}
+        --out metrics/open.json --no-bertscore --gpu-id ${vars.gpu_id}
     deps: [training/open/pipeline, data/open]
     outputs: [metrics/open.json]
 

@@ -117,7 +117,7 @@ def test_markup_survives_a_doc(blank, marks):
 
 def test_an_example_cue_is_inserted_and_deleted():
     plain = Passage(parse_markup("<c>Soup is good</c>. <p>It is warm</p>."), sufficient=True)
-    cued = edits.toggle_example_cue(plain, Random(1))
+    cued = edits.insert_example_cue(plain, ["For example, "], Random(1))
     assert (cued.text, cued.sufficient) == ("Soup is good. For example, it is warm.", True)
     restored = edits.toggle_example_cue(cued, Random(1))
     assert restored.text == plain.text

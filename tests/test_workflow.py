@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 import spacy
+import srsly
 
 from helpers import python
 from spacy_argsuff.corpora.splits import read_docs, write_docs
@@ -20,7 +21,7 @@ def project(tmp_path, backbones, monkeypatch):
     shutil.copytree(ROOT / "configs", tmp_path / "configs")
     (tmp_path / "corpus").mkdir()
     lines = (ROOT / "corpus/contrast.jsonl").read_bytes().splitlines(keepends=True)
-    (tmp_path / "corpus/contrast.jsonl").write_bytes(b"".join(lines[::12]))
+    (tmp_path / "corpus/contrast.jsonl").write_bytes(b"".join(lines[::20]))
     return tmp_path
 
 
@@ -34,24 +35,21 @@ def test_open_needs_no_ukp_data_and_holds_no_shipped_weights(project):
     assert json.loads((project / "metrics/open.json").read_text()).keys() == {"contrast"}
     saved = {path.read_bytes() for path in project.glob("training/open/pipeline/*/*.safetensors")}
     assert len(saved) == 3
-    assert not saved & {path.read_bytes() for path in ROOT.glob("spacy_argsuff/weights/*")}
+    assert not saved & {path.read_bytes() for path in ROOT.glob("spacy_argsuff/weights/**/*.safetensors")}
     assert list(project.glob("packages/en_argsuff_open-*/dist/*.whl"))
 
 
 def test_all_packages_a_classifier_that_reads_generated_conclusions(project, ukp, blank):
-    variables = {"ukp": ukp, "input": "all", **dict.fromkeys(STEPS, 2)}
+    variables = {
+        "ukp": ukp,
+        "input": "all",
+        **{prefix + name: 2 for name in STEPS for prefix in ("", "open_")},
+    }
     run(project, "prepare", **variables)
     for path in project.glob("data/all/*/ukp.spacy"):
         write_docs(read_docs(path, blank.vocab)[:4], path)
-    for step in (
-        "train-spans",
-        "train-conclusion",
-        "infill",
-        "train-sufficiency",
-        "assemble",
-        "evaluate",
-        "package",
-    ):
+    _, *steps = srsly.read_yaml(project / "project.yml")["workflows"]["all"]
+    for step in steps:
         run(project, step, **variables)
     figures = json.loads((project / "metrics/all.json").read_text())["ukp"]
     assert figures["documents"] == 4

@@ -17,7 +17,7 @@ from .splits import read_docs
 
 
 def make_corpus(
-    path: str | None, give_spans: bool = False, sampler: Sampler | None = None, seed: int = 0
+    path: str | None, give_spans: bool = False, sampler: Sampler | None = None, seed: int = 0, limit: int = 0
 ) -> Callable[[Language], Iterator[Example]]:
     """With a sampler, each call is a new shuffled epoch, so train with `max_epochs = -1`."""
     random = Random(seed)
@@ -27,7 +27,8 @@ def make_corpus(
         if path is None:
             raise ArgsuffError("The corpus has no path. Pass --paths.train and --paths.dev.")
         if not docs:
-            docs.extend(read_docs(Path(path), nlp.vocab))
+            every = read_docs(Path(path), nlp.vocab)
+            docs.extend(Random(0).sample(every, limit) if 0 < limit < len(every) else every)
         references: Iterator[Doc] = iter(docs)
         if sampler is not None:
             if not (passages := sampler(docs, random)):

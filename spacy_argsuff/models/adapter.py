@@ -40,6 +40,8 @@ class Lora:
     rank: int
     alpha: int
     dropout: float
+    # Factors on the learning rate for the down and the up matrices. Unequal ones learn faster (LoRA+).
+    rates: Sequence[float] = (1.0, 1.0)
 
 
 class Adapter(Shim):
@@ -145,7 +147,9 @@ class Adapter(Shim):
         if optimizer.grad_clip:
             torch.nn.utils.clip_grad_norm_(parameters.values(), optimizer.grad_clip)
         for name, parameter in parameters.items():
-            weights, _ = optimizer((self.id, name), torch2xp(parameter.data), torch2xp(parameter.grad))  # type: ignore[arg-type]
+            values, gradient = torch2xp(parameter.data), torch2xp(parameter.grad)
+            scale = self.lora.rates[name.endswith("lora_B")]
+            weights, _ = optimizer((self.id, name), values, gradient, lr_scale=scale)  # type: ignore[arg-type]
             parameter.data = torch.as_tensor(weights, device=self.device)
             parameter.grad = None
         self._drop_runtime()

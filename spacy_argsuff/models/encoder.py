@@ -1,7 +1,7 @@
 """The default encoder: the first layers of a RoBERTa with an adapter, one vector for each token."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -27,12 +27,15 @@ def build_adapter_encoder(
     rank: int = 16,
     alpha: int = 32,
     dropout: float = 0.1,
+    rates: Sequence[float] = (1.0, 1.0),
 ) -> Encoder:
     if not 0 <= frozen_layers < layers:
         raise ArgsuffError(
             f"`frozen_layers` is {frozen_layers}; it must be below `layers`, which is {layers}."
         )
-    adapter = EncoderAdapter(Backbone(backbone, revision), Lora(rank, alpha, dropout), layers, frozen_layers)
+    adapter = EncoderAdapter(
+        Backbone(backbone, revision), Lora(rank, alpha, dropout, rates), layers, frozen_layers
+    )
     return Model("argsuff_encoder", _forward, init=_init, dims={"nO": None}, shims=[adapter])
 
 

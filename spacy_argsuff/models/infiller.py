@@ -1,6 +1,6 @@
 """BART with an adapter, which writes the text that belongs at `<mask>`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -32,9 +32,12 @@ def build_adapter_infiller(
     dropout: float = 0.1,
     beams: int = 2,
     max_pieces: int = 64,
+    rates: Sequence[float] = (1.0, 1.0),
 ) -> Model[list[Gap], Any]:
     """The model gives each gap's text, or in training its loss."""
-    adapter = InfillerAdapter(Backbone(backbone, revision), Lora(rank, alpha, dropout), beams, max_pieces)
+    adapter = InfillerAdapter(
+        Backbone(backbone, revision), Lora(rank, alpha, dropout, rates), beams, max_pieces
+    )
     return Model("argsuff_infiller", _forward, init=_init, shims=[adapter])
 
 
