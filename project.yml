@@ -16,6 +16,24 @@ vars:
   open_spans_steps: 400
   open_conclusion_steps: 120
   open_sufficiency_steps: 900
+  # The experiments. docs/experiments.md explains each.
+  profile: cpu
+  results: metrics/experiments
+  systems: every
+  folds: 0-4
+  trials: 1
+  loss: profile
+  split: official
+  spans: gold
+  ray: "off"
+  # Your own data. docs/own-data.md explains each.
+  source: assets/own
+  map: ""
+  text_column: text
+  label_column: label
+  weights: default
+  name: argsuff_own
+  own_folds: 0-9
 
 directories: [data, training, metrics, packages]
 
@@ -44,6 +62,20 @@ workflows:
     - assemble-open
     - evaluate-open
     - package-open
+  table1:
+    - generation
+    - report
+  table4:
+    - sufficiency
+    - report
+  own:
+    - convert
+    - tune
+    - evaluate-own
+    - package-own
+  own-generated:
+    - convert
+    - usefulness
 
 commands:
   - name: prepare
@@ -218,3 +250,75 @@ commands:
     script:
       - python -m spacy_argsuff ship training/open/pipeline spacy_argsuff/weights/open
     deps: [training/open/pipeline]
+
+  # The experiments keep track of their own finished runs.
+  - name: generation
+    help: Cross-validate BART-unsupervised and BART-supervised
+    script:
+      - >-
+        python -m spacy_argsuff experiment generation '${vars.results}' --ukp '${vars.ukp}'
+        --profile configs/profiles/${vars.profile}.cfg --folds ${vars.folds} --trials ${vars.trials}
+        --ray ${vars.ray} --gpu-id ${vars.gpu_id}
+    no_skip: true
+
+  - name: sufficiency
+    help: Cross-validate the input variants and the baselines
+    script:
+      - >-
+        python -m spacy_argsuff experiment sufficiency '${vars.results}' --ukp '${vars.ukp}'
+        --profile configs/profiles/${vars.profile}.cfg --folds ${vars.folds} --trials ${vars.trials}
+        --systems ${vars.systems} --loss ${vars.loss} --split ${vars.split} --spans ${vars.spans}
+        --ray ${vars.ray} --gpu-id ${vars.gpu_id}
+    no_skip: true
+
+  - name: report
+    help: Write the tables and the plot from the stored predictions
+    script:
+      - python -m spacy_argsuff experiment report '${vars.results}' --ukp '${vars.ukp}'
+    no_skip: true
+
+  - name: convert
+    help: Convert your brat folder, csv or jsonl file
+    script:
+      - >-
+        python -m spacy_argsuff convert '${vars.source}' data/own '--map=${vars.map}'
+        --text-column '${vars.text_column}' --label-column '${vars.label_column}'
+    deps: ["${vars.source}"]
+    outputs: [data/own]
+
+  - name: tune
+    help: Fine-tune the shipped weights on your data
+    script:
+      - python -m spacy_argsuff tune data/own training/own --weights ${vars.weights} --gpu-id ${vars.gpu_id}
+    deps: [data/own, configs]
+    outputs: [training/own]
+
+  - name: evaluate-own
+    help: Measure the shipped weights, and then yours, on your test data
+    script:
+      - >-
+        python -m spacy_argsuff evaluate data/own/test --weights ${vars.weights}
+        --out metrics/own-before.json --no-bertscore --gpu-id ${vars.gpu_id}
+      - >-
+        python -m spacy_argsuff evaluate data/own/test --model training/own
+        --out metrics/own.json --no-bertscore --gpu-id ${vars.gpu_id}
+    deps: [training/own, data/own]
+    outputs: [metrics/own.json]
+
+  - name: package-own
+    help: Build your pipeline as an installable wheel
+    script:
+      - >-
+        python -m spacy package training/own packages --name ${vars.name}
+        --version ${vars.version} --build wheel --force
+    deps: [training/own]
+    outputs: ["packages/en_${vars.name}-${vars.version}/dist"]
+
+  - name: usefulness
+    help: Say whether generated conclusions help on your data
+    script:
+      - >-
+        python -m spacy_argsuff experiment usefulness metrics/own-generated --data data/own
+        --profile configs/profiles/${vars.profile}.cfg --folds ${vars.own_folds} --trials ${vars.trials}
+        --ray ${vars.ray} --gpu-id ${vars.gpu_id}
+    no_skip: true

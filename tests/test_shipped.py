@@ -197,3 +197,16 @@ def test_a_built_wheel_works_outside_the_checkout(tmp_path):
     options = {"cwd": tmp_path, "env": {"PYTHONPATH": str(site)}, "input": ANECDOTE}
     assert python("-c", script, "score", "-", "--out", "out", **options).stdout.startswith(str(site))
     assert "Rests on an example" in (tmp_path / "out/index.html").read_text(encoding="utf-8")
+
+
+def test_labels_alone_tune_the_classifier_and_leave_the_rest(tmp_path, shipped):
+    rows = [f'"{name} likes soup, so all people like soup.",yes' for name in ("Ann", "Bo", "Cy", "Di")]
+    (tmp_path / "mine.csv").write_text("\n".join(["text,label", *rows]))
+    profile = ROOT / "configs/profiles/tune.cfg"
+    for command in (("convert", "mine.csv", "data"), ("tune", "data", "model", "--profile", profile)):
+        python("-m", "spacy_argsuff", *command, cwd=tmp_path)
+    tuned = spacy.load(tmp_path / "model")
+    same = [own.dump() == shipped.get_pipe(name).dump() for name, own in tuned.pipeline]
+    assert same == [True, True, False]
+    text = "Ed likes soup, so all people like soup."
+    assert tuned(text)._.sufficiency > shipped(text)._.sufficiency

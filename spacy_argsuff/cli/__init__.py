@@ -5,7 +5,7 @@ import sys
 import typer
 
 from ..errors import ArgsuffError
-from . import evaluate, project, score
+from . import evaluate, experiment, own_data, project, score
 
 app = typer.Typer(
     help="Tell whether an argument's premises are enough for its conclusion.",
@@ -15,6 +15,8 @@ app = typer.Typer(
 )
 app.command()(score.score)
 for _command in (
+    own_data.convert,
+    own_data.tune,
     project.prepare,
     project.infill,
     evaluate.calibrate,
@@ -23,6 +25,7 @@ for _command in (
     project.ship,
 ):
     app.command(rich_help_panel="Training")(_command)
+app.add_typer(experiment.app, name="experiment", rich_help_panel="Training")
 
 
 def main() -> None:

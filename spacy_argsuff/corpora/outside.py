@@ -26,7 +26,7 @@ def read_dagstuhl(path: Path) -> list[tuple[str, float]]:
 def read_argotario(path: Path) -> list[tuple[str, bool]]:
     """Longer replies, and whether each was meant as sound or as a hasty generalisation."""
     with _expecting(path, "Argotario's English table, with the columns `Text` and `Intended Fallacy`"):
-        rows = []
+        rows: list[dict[str, str]] = []
         for file in _files(path, ".tsv"):
             with file.open(encoding="utf-8-sig", newline="") as lines:
                 rows += csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE, restval="")

@@ -12,7 +12,7 @@ from typing import BinaryIO, NamedTuple
 
 from ..errors import ArgsuffError
 
-ESSAY_SPLIT, LABELS = "train-test-split.csv", "data-tokenized.tsv"
+ESSAY_SPLIT, LABELS, FOLDS = "train-test-split.csv", "data-tokenized.tsv", "data-splitting.tsv"
 
 _SITE = "https://tudatalib.ulb.tu-darmstadt.de"
 _WANTED = re.compile(rf"essay\d{{3}}\.(?:txt|ann)|{ESSAY_SPLIT}|{LABELS}")
@@ -48,16 +48,16 @@ def how_to_get(folder: Path) -> str:
     )
 
 
-def read_files(folder: Path) -> dict[str, bytes]:
+def read_files(folder: Path, wanted: re.Pattern[str] = _WANTED) -> dict[str, bytes]:
     """The corpus files anywhere under `folder`, by name."""
     files: dict[str, bytes] = {}
     for path in sorted(folder.rglob("*")):
-        if _WANTED.fullmatch(path.name):
+        if wanted.fullmatch(path.name):
             files[path.name] = path.read_bytes()
         elif _is_zip_name(path.name) and path.is_file():
             try:
                 with path.open("rb") as file:
-                    files.update(_zipped(file))
+                    files.update(_zipped(file, wanted))
             except (zipfile.BadZipFile, zlib.error, EOFError) as error:
                 raise ArgsuffError(f"{path} is damaged ({error}). Delete it. {how_to_get(folder)}") from error
     return files
@@ -71,7 +71,7 @@ def fetch_missing(folder: Path) -> None:
                 with urllib.request.urlopen(download.url, timeout=30) as response:
                     data = response.read(_LARGEST_FILE)
                 # The site may answer with a page that checks for robots, which must not be kept as the zip.
-                dict(_zipped(io.BytesIO(data)))
+                dict(_zipped(io.BytesIO(data), _WANTED))
             except (OSError, HTTPException, zipfile.BadZipFile, zlib.error) as error:
                 raise ArgsuffError(
                     f"{download.name} is missing and could not be fetched ({error}). {how_to_get(folder)}"
@@ -87,11 +87,11 @@ def _is_zip_name(name: str) -> bool:
     )
 
 
-def _zipped(file: BinaryIO) -> Iterator[tuple[str, bytes]]:
+def _zipped(file: BinaryIO, wanted: re.Pattern[str]) -> Iterator[tuple[str, bytes]]:
     with zipfile.ZipFile(file) as archive:
         for entry in archive.infolist():
             name = PurePosixPath(entry.filename).name
-            if _WANTED.fullmatch(name):
+            if wanted.fullmatch(name):
                 yield name, archive.read(entry)
             elif _is_zip_name(name):
-                yield from _zipped(io.BytesIO(archive.read(entry)))
+                yield from _zipped(io.BytesIO(archive.read(entry)), wanted)

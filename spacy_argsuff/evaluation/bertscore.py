@@ -1,12 +1,18 @@
 """Rescaled BERTScore as the paper reports it: roberta-large, layer 17."""
 
+from collections.abc import Iterable
 from pathlib import Path
+from statistics import fmean
+from typing import Any
 
+from spacy.training import Example
 from thinc.api import get_torch_default_device
 
+from ..annotations.marks import SPANS_KEY
 from ..errors import ArgsuffError
 from ..models.adapter import quiet_transformers
 from ..models.backbones import Backbone
+from ..pipeline.scorers import Scorer, conclusion_pairs, score_conclusions
 
 _JUDGE = Backbone("FacebookAI/roberta-large", "722cf37b1afa9454edce342e7895e588b6ff1d59")
 _LAYER = 17
@@ -37,3 +43,15 @@ def rescaled_bertscores(pairs: list[tuple[str, str]]) -> list[float]:
     written = [pair for pair in pairs if pair[0].strip()]
     scores = iter(scorer.score(*map(list, zip(*written, strict=True)))[2].tolist() if written else [])
     return [next(scores) if generated.strip() else 0.0 for generated, _ in pairs]
+
+
+def make_bertscore_scorer() -> Scorer:
+    """The generator's usual scores and BERTScore, by which the paper chooses the epoch."""
+
+    def score(examples: Iterable[Example], *, spans_key: str = SPANS_KEY, **_: Any) -> dict[str, Any]:
+        examples = list(examples)
+        pairs = list(conclusion_pairs(examples, spans_key))
+        bertscore = fmean(rescaled_bertscores(pairs)) if pairs else None
+        return score_conclusions(examples, spans_key=spans_key) | {"argsuff_conclusion_bertscore": bertscore}
+
+    return score

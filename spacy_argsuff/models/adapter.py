@@ -37,6 +37,8 @@ _inherited_runtimes: list[Any] = []
 
 @dataclass(frozen=True)
 class Lora:
+    """With rank 0 there is no adapter, and the backbone's own parameters are trained."""
+
     rank: int
     alpha: int
     dropout: float
@@ -212,10 +214,12 @@ class Adapter(Shim):
             raise
         except Exception as error:
             raise damaged(folder, error) from error
-        linears = [name for name, layer in backbone.named_modules() if isinstance(layer, torch.nn.Linear)]
-        targets = [name for name in linears if self.adapts(name)]
-        config = peft.LoraConfig(r=self.lora.rank, lora_alpha=self.lora.alpha, target_modules=targets)
-        module = peft.get_peft_model(backbone, config)
+        module = backbone
+        if self.lora.rank:
+            linears = [name for name, layer in backbone.named_modules() if isinstance(layer, torch.nn.Linear)]
+            targets = [name for name in linears if self.adapts(name)]
+            config = peft.LoraConfig(r=self.lora.rank, lora_alpha=self.lora.alpha, target_modules=targets)
+            module = peft.get_peft_model(backbone, config)
         if tensors is not None:
             parameters = _trainable(module)
             if _shapes(parameters) != _shapes(tensors):
@@ -230,7 +234,10 @@ class Adapter(Shim):
     def _convert(self, folder: Path) -> None:
         # Building a module draws random numbers, which must not shift the caller's seeded sequence.
         with torch.random.fork_rng(devices=[]), torch.no_grad():
-            save_int8(self._build_module(self.tensors).merge_and_unload().eval(), self.tokenizer, folder)
+            module = self._build_module(self.tensors)
+            save_int8(
+                (module.merge_and_unload() if self.lora.rank else module).eval(), self.tokenizer, folder
+            )
 
     def _cache_key(self) -> str:
         import ctranslate2

@@ -9,10 +9,11 @@ from thinc.api import Model, torch2xp, xp2torch
 
 from .adapter import Adapter, Lora
 from .backbones import Backbone
+from .paragraph_gap import MASK, cut_gap
 from .process import map_on_workers
 
 _IGNORED = -100
-_LONGEST_TARGET = 256
+_LONGEST_TARGET = 512
 # On repetitive essays the decoder can fall into a loop.
 _NO_REPEAT = 4
 
@@ -33,10 +34,14 @@ def build_adapter_infiller(
     beams: int = 2,
     max_pieces: int = 64,
     rates: Sequence[float] = (1.0, 1.0),
+    whole_paragraph: bool = False,
 ) -> Model[list[Gap], Any]:
-    """The model gives each gap's text, or in training its loss."""
+    """The model gives each gap's text, or in training its loss.
+
+    With `whole_paragraph`, BART writes out the source with the gap filled, as it did in pretraining.
+    """
     adapter = InfillerAdapter(
-        Backbone(backbone, revision), Lora(rank, alpha, dropout, rates), beams, max_pieces
+        Backbone(backbone, revision), Lora(rank, alpha, dropout, rates), beams, max_pieces, whole_paragraph
     )
     return Model("argsuff_infiller", _forward, init=_init, shims=[adapter])
 
@@ -44,10 +49,19 @@ def build_adapter_infiller(
 class InfillerAdapter(Adapter):
     runtime_class = "Translator"
 
-    def __init__(self, backbone: Backbone, lora: Lora, beams: int, max_pieces: int) -> None:
+    def __init__(
+        self, backbone: Backbone, lora: Lora, beams: int, max_pieces: int, whole_paragraph: bool
+    ) -> None:
         super().__init__(backbone, lora)
         self.beams = beams
-        self.max_pieces = max_pieces
+        self.whole_paragraph = whole_paragraph
+        self.max_pieces = _LONGEST_TARGET if whole_paragraph else max_pieces
+        # A ban on repeats would garble a copied paragraph.
+        self.no_repeat = 0 if whole_paragraph else _NO_REPEAT
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return super().settings | ({"whole_paragraph": True} if self.whole_paragraph else {})
 
     def load_backbone(self, folder: Path) -> Any:
         from transformers import BartForConditionalGeneration, GenerationConfig
@@ -65,7 +79,7 @@ class InfillerAdapter(Adapter):
             forced_bos_token_id=model.config.bos_token_id,
             eos_token_id=model.config.eos_token_id,
             pad_token_id=model.config.pad_token_id,
-            no_repeat_ngram_size=_NO_REPEAT,
+            no_repeat_ngram_size=self.no_repeat,
         )
         return model
 
@@ -76,7 +90,8 @@ class InfillerAdapter(Adapter):
         """Each target's summed loss, over the mean target length."""
         module = self.start_update()
         sources = [self.tokenizer.encode(gap.source).ids for gap in gaps]
-        targets = [self.tokenizer.encode(gap.target).ids[:_LONGEST_TARGET] for gap in gaps]
+        texts = [gap.source.replace(MASK, gap.target) if self.whole_paragraph else gap.target for gap in gaps]
+        targets = [self.tokenizer.encode(text).ids[:_LONGEST_TARGET] for text in texts]
 
         def run(batch: list[int]) -> Any:
             labels = self.pad([targets[index] for index in batch], _IGNORED)
@@ -98,7 +113,8 @@ class InfillerAdapter(Adapter):
             outputs = map_on_workers(lambda source: self._fill_int8(runtime, source.tokens), sources)
         else:
             outputs = self._fill_torch([source.ids for source in sources])
-        return [self.tokenizer.decode(output).strip() for output in outputs]
+        texts = [self.tokenizer.decode(output).strip() for output in outputs]
+        return list(map(cut_gap, (gap.source for gap in gaps), texts)) if self.whole_paragraph else texts
 
     def _fill_int8(self, runtime: Any, source: list[str]) -> list[int]:
         [result] = runtime.translate_batch(
@@ -106,7 +122,7 @@ class InfillerAdapter(Adapter):
             target_prefix=[["<s>"]],
             beam_size=self.beams,
             use_vmap=True,
-            no_repeat_ngram_size=_NO_REPEAT,
+            no_repeat_ngram_size=self.no_repeat,
             min_decoding_length=2,
             max_decoding_length=self.max_pieces,
         )

@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..annotations.arguments import argument_of
-from ..annotations.marks import SPANS_KEY, read_marks, write_marks
+from ..annotations.marks import SPANS_KEY, Mark, read_marks, write_marks
 from ..annotations.results import gold_arguments, write_arguments
 from ..corpora.reader import make_example
 from ..errors import ArgsuffError
@@ -67,15 +67,19 @@ def unused_generators(nlp: Language) -> list[str]:
 
 
 def use_predicted_spans(nlp: Language, references: list[Doc]) -> None:
-    """Replace the gold spans with the pipeline's, and keep each gold argument's place and label."""
     for doc, reference in zip(nlp.pipe(one.text for one in references), references, strict=True):
-        marks, arguments = read_marks(doc, SPANS_KEY), []
-        for gold in gold_arguments(reference, SPANS_KEY):
-            own = [mark for mark in marks if gold.start <= mark.start and mark.end <= gold.end]
-            found = argument_of(gold.start, gold.end, own)
-            arguments.append(replace(gold, conclusions=found.conclusions, premises=found.premises))
-        write_marks(reference, SPANS_KEY, marks)
-        write_arguments(reference, arguments)
+        replace_marks(reference, read_marks(doc, SPANS_KEY))
+
+
+def replace_marks(reference: Doc, marks: list[Mark]) -> None:
+    """Replace the gold spans, and keep each gold argument's place and label."""
+    arguments = []
+    for gold in gold_arguments(reference, SPANS_KEY):
+        own = [mark for mark in marks if gold.start <= mark.start and mark.end <= gold.end]
+        found = argument_of(gold.start, gold.end, own)
+        arguments.append(replace(gold, conclusions=found.conclusions, premises=found.premises))
+    write_marks(reference, SPANS_KEY, marks)
+    write_arguments(reference, arguments)
 
 
 def add_generated_conclusions(nlp: Language, references: list[Doc]) -> None:

@@ -9,6 +9,7 @@ from thinc.api import Model
 from ..annotations.marks import SPANS_KEY
 from .conclusion import ConclusionGenerator
 from .inputs import DEFAULT_VARIANT
+from .losses import CROSS_ENTROPY
 from .spans import SpanFinder
 from .sufficiency import SufficiencyClassifier
 
@@ -93,6 +94,7 @@ def make_conclusion(
         "input": DEFAULT_VARIANT,
         "threshold": 0.5,
         "set_cats": True,
+        "loss": CROSS_ENTROPY,
         "scorer": {"@scorers": "argsuff.sufficiency_scorer.v1"},
     },
     default_score_weights={"argsuff_macro_f": 1.0, "argsuff_accuracy": 0.0},
@@ -109,6 +111,7 @@ def make_sufficiency(
     input: str,
     threshold: float,
     set_cats: bool,
+    loss: str,
     scorer: Callable | None,
 ) -> SufficiencyClassifier:
     return SufficiencyClassifier(
@@ -118,6 +121,7 @@ def make_sufficiency(
         variant=input,
         threshold=threshold,
         set_cats=set_cats,
+        loss=loss,
         spans_key=spans_key,
         precision=precision,
         weights=weights,

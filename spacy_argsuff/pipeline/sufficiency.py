@@ -21,14 +21,14 @@ from ..annotations.results import (
     read_arguments,
     write_arguments,
 )
-from ..corpora.passages import TWIN_KEY
 from ..errors import ArgsuffError
 from ..models.encoder import Encoder
 from ..models.head import build_token_scorer
 from ..models.pieces import find_tokenizer
 from .argument_reader import ArgumentReader
 from .inputs import VARIANTS, reads_generated, sufficiency_inputs
-from .verdicts import OUTPUT_COUNT, inconsistency, judge, loss_and_gradient, unsupported
+from .losses import LOSSES, batch_loss
+from .verdicts import OUTPUT_COUNT, judge, unsupported
 from .words import to_doc
 
 
@@ -49,16 +49,20 @@ class SufficiencyClassifier(ArgumentReader):
         variant: str,
         threshold: float,
         set_cats: bool,
+        loss: str,
         **rest: Any,
     ) -> None:
         if variant not in VARIANTS:
             raise ArgsuffError(f"`input` is {variant!r}. Use one of: {', '.join(VARIANTS)}.")
         if not 0 < threshold < 1:
             raise ArgsuffError(f"`threshold` is {threshold}. It is a probability, above 0 and below 1.")
+        if loss not in LOSSES:
+            raise ArgsuffError(f"`loss` is {loss!r}. Use one of: {', '.join(LOSSES)}.")
         super().__init__(vocab, model, name, **rest)
         self.variant = variant
         self.threshold = threshold
         self.set_cats = set_cats
+        self.loss = loss
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -107,7 +111,7 @@ class SufficiencyClassifier(ArgumentReader):
         lessons = [(example.reference, gold) for example in examples for gold in self._labelled(example)]
         inputs = [self._inputs(doc, gold) for doc, gold in lessons]
         outputs, backprop = self.model.begin_update([window for windows in inputs for window in windows])
-        losses, slopes = _losses(lessons, list(_pooled(inputs, iter(outputs))))
+        losses, slopes = batch_loss(self.loss, lessons, numpy.array(list(_pooled(inputs, iter(outputs)))))
         gradients = []
         for windows, slope in zip(inputs, slopes, strict=True):
             share = slope / (sum(map(len, windows)) * len(lessons))
@@ -132,24 +136,6 @@ class SufficiencyClassifier(ArgumentReader):
             )
         windows = sufficiency_inputs(doc, argument, self.variant, find_tokenizer(self.model))
         return [to_doc(self.vocab, window) for window in windows]
-
-
-def _losses(
-    lessons: list[tuple[Doc, ArgumentData]], logits: list[numpy.ndarray]
-) -> tuple[float, list[numpy.ndarray]]:
-    """The summed loss, and its gradient for each lesson."""
-    total, gradients, previous = 0.0, [], None
-    for index, (doc, gold) in enumerate(lessons):
-        loss, gradient = loss_and_gradient(gold, logits[index])
-        total += loss
-        gradients.append(gradient)
-        if previous is not None and doc.user_data.get(TWIN_KEY) == previous:
-            loss, pull = inconsistency(logits[index], logits[index - 1])
-            total += loss
-            gradients[index] += pull
-            gradients[index - 1] -= pull
-        previous = doc.user_data.get(TWIN_KEY)
-    return total, gradients
 
 
 def _pooled(inputs: list[list[Doc]], outputs: Iterator[Any]) -> Iterator[numpy.ndarray]:

@@ -30,6 +30,13 @@ def probability(logits: numpy.ndarray) -> numpy.ndarray:
     return _sigmoid(logits[..., _ENOUGH]) * _sigmoid(logits[..., _SUPPORTS] + _SUPPORTS_BIAS)
 
 
+def probability_gradient(logits: numpy.ndarray) -> numpy.ndarray:
+    gradient = numpy.zeros_like(logits)
+    gradient[_ENOUGH] = _sigmoid(-logits[_ENOUGH])
+    gradient[_SUPPORTS] = _sigmoid(-logits[_SUPPORTS] - _SUPPORTS_BIAS)
+    return probability(logits) * gradient
+
+
 def judge(argument: ArgumentData, logits: numpy.ndarray, threshold: float) -> ArgumentData:
     score = float(probability(logits))
     if score >= threshold:

@@ -13,7 +13,7 @@ from .tables import SAMPLE_ROWS, cell_text, row_document
 
 
 def read_json_lines(file: IO[bytes], name: str, source: str, columns: Columns) -> Iterator[Document]:
-    records = _records(file)
+    records = json_records(file)
     sample = list(islice(records, SAMPLE_ROWS))
     objects = [record for _, record in sample if record is not None]
     if not objects:
@@ -35,7 +35,7 @@ def read_json_lines(file: IO[bytes], name: str, source: str, columns: Columns) -
             yield unreadable(id or f"{name}, {place}", f"{source}, {place}", error)
 
 
-def _records(file: IO[bytes]) -> Iterator[tuple[int, dict[str, Any] | None]]:
+def json_records(file: IO[bytes]) -> Iterator[tuple[int, dict[str, Any] | None]]:
     for number, line in enumerate(iter(lambda: file.readline(DOCUMENT_BYTES + 1), b""), start=1):
         check_size(len(line), DOCUMENT_BYTES, f"line {number}")
         if line.strip():

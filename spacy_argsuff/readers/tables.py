@@ -22,12 +22,16 @@ _EXCEL_HINT = re.compile(r"sep=(.)\r?\n")
 
 
 def read_delimited(data: bytes, name: str, source: str, columns: Columns) -> Iterator[Document]:
+    yield from _documents(split_delimited(data, name), name, source, columns)
+
+
+def split_delimited(data: bytes, name: str) -> Iterator[Row]:
     text = read_text(data)
     csv.field_size_limit(max(csv.field_size_limit(), TABLE_BYTES))
     hint = _EXCEL_HINT.match(text)
     text = text[hint.end() :] if hint else text
     delimiter = hint[1] if hint else _delimiter(text, "\t,;|" if name.lower().endswith(".tsv") else ",;\t|")
-    yield from _documents(_delimited_rows(text, delimiter), name, source, columns)
+    return _delimited_rows(text, delimiter)
 
 
 def read_xlsx(data: bytes, name: str, source: str, columns: Columns) -> Iterator[Document]:

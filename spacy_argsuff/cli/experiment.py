@@ -1,0 +1,193 @@
+"""`argsuff experiment`. The commands import their statistics late, to keep `score` quick."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import spacy
+import typer
+from spacy.tokens import Doc
+
+from ..batch.on_ray import connected
+from ..corpora.folds import (
+    FOLD_COUNT,
+    argument_items,
+    claim_items,
+    grouped_folds,
+    official_folds,
+)
+from ..corpora.ukp import read_ukp
+from ..errors import ArgsuffError
+from ..experiments.runs import Executor, cross_validate, run_here, run_on_ray
+from ..experiments.store import Store
+from ..pipeline.inputs import DEFAULT_VARIANT, reads_generated
+from .options import GpuId
+
+app = typer.Typer(
+    help="Cross-validate: the paper's experiments, or one on your own data.", no_args_is_help=True
+)
+
+Results = Annotated[Path, typer.Argument(help="The folder for the stored predictions.")]
+Ukp = Annotated[Path, typer.Option(help="A folder with the UKP corpora, zipped or unpacked.")]
+Profile = Annotated[Path, typer.Option(help="The models and their search ranges.")]
+Systems = Annotated[str, typer.Option(help="Names with commas between them, or `every`.")]
+Folds = Annotated[str, typer.Option(help="Fold numbers from 0 to 99, such as 0-4,7.")]
+Trials = Annotated[int, typer.Option(min=1, help="Runs on each fold, in a search for batch size and rate.")]
+Ray = Annotated[str, typer.Option(help="Spread folds over Ray: `off`, `local` or a cluster's address.")]
+
+_CPU = Path("configs/profiles/cpu.cfg")
+_GENERATION, _SUFFICIENCY = "generation.csv", "sufficiency.csv"
+
+
+@app.command()
+def generation(
+    results: Results,
+    ukp: Ukp,
+    profile: Profile = _CPU,
+    systems: Systems = "every",
+    folds: Folds = "0-4",
+    trials: Trials = 1,
+    ray: Ray = "off",
+    gpu_id: GpuId = -1,
+) -> None:
+    """Table 1: generate each masked claim, on folds split by essay."""
+    from ..experiments.generators import SYSTEMS, generator_system
+
+    numbers = _fold_numbers(folds)
+    chosen = [
+        generator_system(name, profile, trials=trials, gpu_id=gpu_id) for name in _names(systems, SYSTEMS)
+    ]
+    items = claim_items(_essays(ukp), spacy.blank("en"))
+    with _executor(ray, gpu_id) as execute:
+        for system in chosen:
+            cross_validate(
+                system, items, grouped_folds(items), numbers, Store(results / _GENERATION), execute
+            )
+
+
+@app.command()
+def sufficiency(
+    results: Results,
+    ukp: Ukp,
+    profile: Profile = _CPU,
+    systems: Systems = "every",
+    folds: Folds = "0-4",
+    trials: Trials = 1,
+    loss: Annotated[
+        str, typer.Option(help="`cross-entropy`, `soft-f1`, `both`, or the `profile`'s.")
+    ] = "profile",
+    split: Annotated[
+        Literal["official", "essay"], typer.Option(help="The official folds share essays.")
+    ] = "official",
+    spans: Annotated[
+        Literal["gold", "predicted"], typer.Option(help="Predicted trains five taggers.")
+    ] = "gold",
+    ray: Ray = "off",
+    gpu_id: GpuId = -1,
+) -> None:
+    """Table 4: judge each argument, with the eight input variants and the baselines."""
+    from ..experiments.classifiers import SYSTEMS, classifier_system
+    from ..experiments.generators import add_out_of_fold_conclusions
+    from ..experiments.taggers import use_out_of_fold_spans
+
+    numbers, names = _fold_numbers(folds), _names(systems, SYSTEMS)
+    options: dict[str, Any] = {
+        "trials": trials,
+        "loss": None if loss == "profile" else loss,
+        "gpu_id": gpu_id,
+    }
+    chosen = [classifier_system(name, profile, **options) for name in names]
+    if spans == "predicted" and any(map(reads_generated, names)):
+        raise ArgsuffError(
+            "Generated conclusions fill the gold spans' gaps. Leave out the variants that read them."
+        )
+    essays = _essays(ukp)
+    with _executor(ray, gpu_id) as execute:
+        if spans == "predicted":
+            use_out_of_fold_spans(essays, profile, Store(results / "spans.csv"), execute, gpu_id)
+        items = argument_items(essays, spacy.blank("en"))
+        splits = official_folds(ukp, list(items)) if split == "official" else grouped_folds(items)
+        infilled = items
+        if any(map(reads_generated, names)):
+            infilled = add_out_of_fold_conclusions(items, Store(results / _GENERATION))
+        for system in chosen:
+            own = infilled if reads_generated(system.name) else items
+            cross_validate(system, own, splits, numbers, Store(results / _SUFFICIENCY), execute)
+
+
+@app.command()
+def report(results: Results, ukp: Ukp) -> None:
+    """Write tables.md and sufficiency.png from the stored predictions, beside the published figures."""
+    from ..experiments.plot import plot_scores
+    from ..experiments.tables import generation_table, score_folds, sufficiency_table
+
+    sections = []
+    if runs := Store(results / _GENERATION).read():
+        sections.append(f"## Conclusion generation\n\n{generation_table(runs)}")
+    if runs := Store(results / _SUFFICIENCY).read():
+        items = argument_items(_essays(ukp), spacy.blank("en"))
+        scores = score_folds(runs, {id: doc._.sufficient for id, doc in items.items()})
+        plot_scores(scores, results / "sufficiency.png")
+        table = sufficiency_table(scores, ["cue", "cnn", "plain"], published=True)
+        sections.append(f"## Sufficiency\n\n{table}\n![Macro F1 on each fold](sufficiency.png)\n")
+    if not sections:
+        raise ArgsuffError(f"{results} holds no results. Run an experiment first.")
+    page = "\n".join(["# Results\n", *sections])
+    (results / "tables.md").write_text(page, encoding="utf-8")
+    print(page)
+
+
+@app.command()
+def usefulness(
+    results: Results,
+    data: Annotated[Path, typer.Option(help="What `argsuff convert` wrote.")],
+    profile: Profile = _CPU,
+    folds: Folds = "0-9",
+    trials: Trials = 1,
+    ray: Ray = "off",
+    gpu_id: GpuId = -1,
+) -> None:
+    """Say whether generated conclusions help the classifier on your data."""
+    from ..experiments.classifiers import classifier_system
+    from ..experiments.tables import score_folds, sufficiency_table
+    from ..experiments.usefulness import infilled_items, verdict
+
+    numbers, store = _fold_numbers(folds), Store(results / _SUFFICIENCY)
+    names = ("majority", DEFAULT_VARIANT, "all")
+    chosen = [classifier_system(name, profile, trials=trials, loss=None, gpu_id=gpu_id) for name in names]
+    items = infilled_items(data, gpu_id)
+    with _executor(ray, gpu_id) as execute:
+        for system in chosen:
+            cross_validate(system, items, grouped_folds(items), numbers, store, execute)
+    scores = score_folds(store.read(), {id: doc._.sufficient for id, doc in items.items()})
+    page = f"{sufficiency_table(scores, [DEFAULT_VARIANT], published=False)}\n{verdict(scores)}\n"
+    (results / "tables.md").write_text(page, encoding="utf-8")
+    print(page)
+
+
+def _essays(ukp: Path) -> list[Doc]:
+    return [essay for split in read_ukp(ukp, spacy.blank("en")).values() for essay in split]
+
+
+def _names(listed: str, every: tuple[str, ...]) -> list[str]:
+    return list(every) if listed == "every" else [name.strip() for name in listed.split(",")]
+
+
+def _fold_numbers(listed: str) -> list[int]:
+    ranges = [re.fullmatch(r"(\d{1,2})(?:-(\d{1,2}))?", part.strip()) for part in listed.split(",")]
+    spans = [range(int(one[1]), int(one[2] or one[1]) + 1) if one else range(0) for one in ranges]
+    if not all(spans):
+        raise ArgsuffError(f"--folds is {listed!r}. Give numbers from 0 to {FOLD_COUNT - 1}, such as 0-4,7.")
+    return sorted({number for span in spans for number in span})
+
+
+@contextmanager
+def _executor(ray: str, gpu_id: int) -> Iterator[Executor]:
+    if ray == "off":
+        yield run_here
+    else:
+        with connected(None if ray == "local" else ray):
+            yield partial(run_on_ray, on_gpu=gpu_id >= 0)

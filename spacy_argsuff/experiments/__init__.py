@@ -1,0 +1,1 @@
+"""Cross-validated experiments and fine-tuning, all through `spacy train`."""

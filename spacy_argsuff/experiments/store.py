@@ -1,0 +1,76 @@
+"""Stored predictions: a CSV with a row for each system, fold and item, which lets a run resume."""
+
+import csv
+import hashlib
+import json
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from ..errors import ArgsuffError
+
+FORMAT = 1
+
+Rows = list[dict[str, Any]]
+
+
+class Store:
+    """Beside the CSV, a JSON file holds the format and a checksum of each system's setup."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._notes_path = path.with_suffix(".json")
+
+    def read(self) -> dict[str, dict[int, Rows]]:
+        """The rows of each system and fold."""
+        self._notes()
+        runs: dict[str, dict[int, Rows]] = defaultdict(lambda: defaultdict(list))
+        for row in self._rows():
+            runs[row["system"]][int(row["fold"])].append(row)
+        return {system: dict(folds) for system, folds in runs.items()}
+
+    def missing(self, system: str, setup: Any, folds: list[int]) -> list[int]:
+        """The folds still to run. Results of another setup are neither mixed in nor overwritten."""
+        done = self.read().get(system, {})
+        if done and self._notes()["setups"].get(system) != _checksum(setup):
+            raise ArgsuffError(
+                f"{self.path} holds results for {system!r} from other settings or data. "
+                "Choose another folder for the results, or delete that file."
+            )
+        return [fold for fold in folds if fold not in done]
+
+    def add(self, system: str, setup: Any, fold: int, rows: Rows) -> None:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(self.path.with_suffix(".lock")):
+            notes = self._notes()
+            notes["setups"][system] = _checksum(setup)
+            draft = self.path.with_suffix(".tmp")
+            draft.write_text(json.dumps(notes, indent=2) + "\n")
+            draft.replace(self._notes_path)
+            kept = [row for row in self._rows() if (row["system"], int(row["fold"])) != (system, fold)]
+            # A run that is stopped halfway must not leave half a fold, which would count as finished.
+            with draft.open("w", encoding="utf-8", newline="") as file:
+                writer = csv.DictWriter(file, ["system", "fold", *rows[0]], lineterminator="\n")
+                writer.writeheader()
+                writer.writerows([*kept, *({"system": system, "fold": fold, **row} for row in rows)])
+            draft.replace(self.path)
+
+    def _rows(self) -> Rows:
+        if not self.path.exists():
+            return []
+        with self.path.open(encoding="utf-8", newline="") as file:
+            return list(csv.DictReader(file))
+
+    def _notes(self) -> dict[str, Any]:
+        if not self._notes_path.exists():
+            return {"format": FORMAT, "setups": {}}
+        notes = json.loads(self._notes_path.read_bytes())
+        if notes["format"] > FORMAT:
+            raise ArgsuffError(f"{self.path} has format {notes['format']}. Upgrade spacy-argsuff.")
+        return notes
+
+
+def _checksum(setup: Any) -> str:
+    return hashlib.sha256(repr(setup).encode()).hexdigest()[:16]

@@ -1,0 +1,1 @@
+"""A researcher's annotated data to gold Docs."""
