@@ -153,10 +153,10 @@ def test_the_published_items_and_folds(ukp, blank):
 
 
 def test_folds_on_a_local_ray_give_the_same_results(ukp, tmp_path):
-    for ray in ("local", "off"):
-        options = ("--ukp", ukp, "--systems", "length", "--folds", "0,7", "--ray", ray)
-        python("-m", "spacy_argsuff", "experiment", "sufficiency", tmp_path / ray, *options)
-    on_ray, here = (Store(tmp_path / ray / "sufficiency.csv").read() for ray in ("local", "off"))
+    options = ["--ukp", str(ukp), "--systems", "length", "--folds", "0,7"]
+    python("-m", "spacy_argsuff", "experiment", "sufficiency", tmp_path / "ray", *options, "--ray", "local")
+    CliRunner().invoke(app, ["experiment", "sufficiency", str(tmp_path / "here"), *options])
+    on_ray, here = (Store(tmp_path / name / "sufficiency.csv").read() for name in ("ray", "here"))
     assert on_ray == here
     assert set(here["length"]) == {0, 7}
 

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import spacy
@@ -46,17 +46,28 @@ def cross_validate(
     setup = [system.setup, folds[0], [(doc.text, doc.user_data) for doc in items.values()]]
     if not (missing := store.missing(system.name, setup, numbers)):
         return
-    # Bytes, because a pickled Doc drags its whole vocabulary along.
-    packed = DocBin(docs=items.values(), store_user_data=True).to_bytes()
-    jobs: dict[int, Job] = {
-        number: partial(_run_fold, system, list(items), packed, folds[number]) for number in missing
-    }
+    docs = _Portable(items)
+    jobs: dict[int, Job] = {number: partial(_run_fold, system, docs, folds[number]) for number in missing}
     for number, rows in execute(jobs):
         store.add(system.name, setup, number, rows)
         print(f"{system.name}: fold {number} is finished", file=sys.stderr)
 
 
-def _run_fold(system: System, ids: list[str], packed: bytes, fold: Fold) -> Rows:
-    docs = dict(zip(ids, DocBin().from_bytes(packed).get_docs(spacy.blank("en").vocab), strict=True))
+def _run_fold(system: System, docs: Items, fold: Fold) -> Rows:
     rows = system.predict(*([docs[id] for id in part] for part in (fold.train, fold.dev, fold.test)))
     return [{"id": id, **row} for id, row in zip(fold.test, rows, strict=True)]
+
+
+class _Portable(dict[str, Doc]):
+    """Goes to a Ray worker as one DocBin, because each pickled Doc drags its whole vocabulary along."""
+
+    @cached_property
+    def _packed(self) -> bytes:
+        return DocBin(docs=self.values(), store_user_data=True).to_bytes()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpack, (list(self), self._packed)
+
+
+def _unpack(ids: list[str], packed: bytes) -> Items:
+    return dict(zip(ids, DocBin().from_bytes(packed).get_docs(spacy.blank("en").vocab), strict=True))

@@ -26,10 +26,12 @@ class Store:
     def read(self) -> dict[str, dict[int, Rows]]:
         """The rows of each system and fold."""
         self._notes()
-        runs: dict[str, dict[int, Rows]] = defaultdict(lambda: defaultdict(list))
-        for row in self._rows():
-            runs[row["system"]][int(row["fold"])].append(row)
-        return {system: dict(folds) for system, folds in runs.items()}
+        runs: dict[str, dict[int, Rows]] = defaultdict(dict)
+        # Two runs at once may both have added a fold. The later one counts.
+        latest = {(row["system"], int(row["fold"]), row["id"]): row for row in self._rows()}
+        for (system, fold, _), row in latest.items():
+            runs[system].setdefault(fold, []).append(row)
+        return dict(runs)
 
     def missing(self, system: str, setup: Any, folds: list[int]) -> list[int]:
         """The folds still to run. Results of another setup are neither mixed in nor overwritten."""
@@ -49,12 +51,13 @@ class Store:
             draft = self.path.with_suffix(".tmp")
             draft.write_text(json.dumps(notes, indent=2) + "\n")
             draft.replace(self._notes_path)
-            kept = [row for row in self._rows() if (row["system"], int(row["fold"])) != (system, fold)]
             # A run that is stopped halfway must not leave half a fold, which would count as finished.
-            with draft.open("w", encoding="utf-8", newline="") as file:
+            draft.write_bytes(self.path.read_bytes() if self.path.exists() else b"")
+            with draft.open("a", encoding="utf-8", newline="") as file:
                 writer = csv.DictWriter(file, ["system", "fold", *rows[0]], lineterminator="\n")
-                writer.writeheader()
-                writer.writerows([*kept, *({"system": system, "fold": fold, **row} for row in rows)])
+                if not file.tell():
+                    writer.writeheader()
+                writer.writerows({"system": system, "fold": fold, **row} for row in rows)
             draft.replace(self.path)
 
     def _rows(self) -> Rows:
