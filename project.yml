@@ -34,6 +34,7 @@ vars:
   weights: default
   name: argsuff_own
   own_folds: 0-9
+  own_results: metrics/own-generated
 
 directories: [data, training, metrics, packages]
 
@@ -257,7 +258,7 @@ commands:
     script:
       - >-
         python -m spacy_argsuff experiment generation '${vars.results}' --ukp '${vars.ukp}'
-        --profile configs/profiles/${vars.profile}.cfg --folds ${vars.folds} --trials ${vars.trials}
+        --profile configs/profiles/${vars.profile}.cfg --folds '${vars.folds}' --trials ${vars.trials}
         --ray ${vars.ray} --gpu-id ${vars.gpu_id}
     no_skip: true
 
@@ -266,8 +267,8 @@ commands:
     script:
       - >-
         python -m spacy_argsuff experiment sufficiency '${vars.results}' --ukp '${vars.ukp}'
-        --profile configs/profiles/${vars.profile}.cfg --folds ${vars.folds} --trials ${vars.trials}
-        --systems ${vars.systems} --loss ${vars.loss} --split ${vars.split} --spans ${vars.spans}
+        --profile configs/profiles/${vars.profile}.cfg --folds '${vars.folds}' --trials ${vars.trials}
+        --systems '${vars.systems}' --loss ${vars.loss} --split ${vars.split} --spans ${vars.spans}
         --ray ${vars.ray} --gpu-id ${vars.gpu_id}
     no_skip: true
 
@@ -318,7 +319,7 @@ commands:
     help: Say whether generated conclusions help on your data
     script:
       - >-
-        python -m spacy_argsuff experiment usefulness metrics/own-generated --data data/own
-        --profile configs/profiles/${vars.profile}.cfg --folds ${vars.own_folds} --trials ${vars.trials}
+        python -m spacy_argsuff experiment usefulness '${vars.own_results}' --data data/own --weights ${vars.weights}
+        --profile configs/profiles/${vars.profile}.cfg --folds '${vars.own_folds}' --trials ${vars.trials}
         --ray ${vars.ray} --gpu-id ${vars.gpu_id}
     no_skip: true

@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 
 from files import write_files
 from spacy_argsuff import ArgsuffError
+from spacy_argsuff.annotations.results import has_full_spans
 from spacy_argsuff.cli import app
 from spacy_argsuff.corpora.passages import GROUP_KEY
 from spacy_argsuff.corpora.splits import read_docs
@@ -97,6 +98,14 @@ def test_a_row_that_is_dropped_says_why(tmp_path, blank, row, why):
     docs, drops = from_table(blank, tmp_path / "a.jsonl", lines.encode())
     assert (len(docs), drops[0].place) == (1, "line 2")
     assert why in drops[0].why
+
+
+def test_offsets_count_the_spaces_that_open_a_cell(tmp_path, blank):
+    [doc], _ = from_table(
+        blank, tmp_path / "a.csv", b'text,spans\n  Jam is good for us,"[[2, 13, ""claim""]]"\n'
+    )
+    assert spans(doc) == [("Jam is good", "CONCLUSION")]
+    assert not has_full_spans(doc, "argsuff")
 
 
 def test_a_missing_column_lists_those_that_are_there(tmp_path, blank):

@@ -99,6 +99,12 @@ def test_the_cpu_profile_runs_on_predicted_spans_without_the_shipped_weights(run
     assert list(Store(tmp_path / "results/sufficiency.csv").read()["premises+conclusion"]) == [3]
 
 
+def test_one_table_never_mixes_splits(run):
+    run("sufficiency", "--split", "essay", "--systems", "cue")
+    with pytest.raises(ArgsuffError, match="essay folds and gold spans, and this run"):
+        run("sufficiency", "--systems", "majority")
+
+
 def test_a_variant_waits_for_the_generator(run):
     with pytest.raises(ArgsuffError, match="table1"):
         run("sufficiency", "--split", "essay", "--systems", "all")

@@ -10,7 +10,7 @@ from helpers import marked
 from spacy_argsuff.annotations.arguments import find_arguments
 from spacy_argsuff.annotations.marks import LABELS, Mark
 from spacy_argsuff.pipeline.inputs import VARIANTS, infill_source, sufficiency_inputs
-from spacy_argsuff.pipeline.tags import TAG_COUNT, decode_tags, encode_tags
+from spacy_argsuff.pipeline.tags import TAG_COUNT, ConclusionOdds, decode_tags, encode_tags
 from spacy_argsuff.pipeline.words import Word, read_words, to_text, windows
 
 EXPECTED = {
@@ -109,11 +109,28 @@ def test_tags_decode_to_the_marks_that_they_encode(layout):
         marks.append(Mark(2 * (cursor + gap), 2 * (cursor + gap + length) - 1, label))
         cursor += gap + length
     words = [Word("a", True, 2 * index, 2 * index + 1) for index in range(cursor + 1)]
-    assert decode_tags(words, numpy.eye(TAG_COUNT)[encode_tags(words, marks)], "opening") == marks
+    assert (
+        decode_tags(words, numpy.eye(TAG_COUNT)[encode_tags(words, marks)], "opening", ConclusionOdds())
+        == marks
+    )
 
 
 @pytest.mark.parametrize(("position", "second"), [("body", "PREMISE"), ("closing", "CONCLUSION")])
 def test_of_two_claims_in_a_body_paragraph_the_less_sure_is_the_premise(position, second):
     words = [Word("a", True, 0, 1), Word("b", True, 2, 3)]
     probabilities = numpy.array([[0, 0, 0, 0.9, 0, 0.1, 0], [0, 0, 0, 0.6, 0, 0.4, 0]])
-    assert [mark.label for mark in decode_tags(words, probabilities, position)] == ["CONCLUSION", second]
+    assert [mark.label for mark in decode_tags(words, probabilities, position, ConclusionOdds())] == [
+        "CONCLUSION",
+        second,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("chances", "conclusions"),
+    [((0.2, 0.1, 0), [0]), ((0.01, 0, 0), []), ((0.9, 0.7, 0), [0]), ((0.99, 0, 0.95), [0, 2])],
+)
+def test_a_paragraph_tends_to_one_conclusion(chances, conclusions):
+    words = [Word("a", True, 2 * index, 2 * index + 1) for index in range(3)]
+    probabilities = numpy.array([[0, 0, 0, chance, 0, 1 - chance, 0] for chance in chances])
+    marks = decode_tags(words, probabilities, "body", ConclusionOdds(0.05, 10))
+    assert [index for index, mark in enumerate(marks) if mark.label == "CONCLUSION"] == conclusions

@@ -201,6 +201,7 @@ def test_a_built_wheel_works_outside_the_checkout(tmp_path):
 
 def test_labels_alone_tune_the_classifier_and_leave_the_rest(tmp_path, shipped):
     rows = [f'"{name} likes soup, so all people like soup.",yes' for name in ("Ann", "Bo", "Cy", "Di")]
+    rows += [f'"{name} is bad because it is bad.",no' for name in ("Tea", "Jam", "Rice")]
     (tmp_path / "mine.csv").write_text("\n".join(["text,label", *rows]))
     profile = ROOT / "configs/profiles/tune.cfg"
     for command in (("convert", "mine.csv", "data"), ("tune", "data", "model", "--profile", profile)):

@@ -1,7 +1,10 @@
+import hashlib
 import json
 import shutil
 
+import numpy
 import pytest
+import safetensors.numpy
 import spacy
 from spacy.training import Example
 from thinc.api import Adam
@@ -58,6 +61,29 @@ def test_each_component_overfits(tiny_nlp):
 def test_a_saved_pipeline_predicts_the_same_in_a_new_process(tiny_nlp, tiny_model):
     texts = [tiny.ESSAY, *(example.text for example in tiny.examples(tiny_nlp))]
     assert predicted_in_a_new_process(tiny_model, texts) == [results(tiny_nlp(text)) for text in texts]
+
+
+def test_weights_of_format_1_open_and_decode_as_they_did(tiny_nlp, tiny_model, tmp_path):
+    folder = shutil.copytree(tiny_model, tmp_path / "model")
+    for path in folder.glob("*/*.safetensors"):
+        tensors = safetensors.numpy.load_file(path)
+        del tensors["sha256"]
+        header = {"format": 1, "settings": json.loads(tensors["header"].tobytes())["settings"]}
+        tensors["header"] = numpy.frombuffer(json.dumps(header).encode(), dtype="uint8")
+        digest = hashlib.sha256(b"".join(name.encode() + tensors[name].tobytes() for name in sorted(tensors)))
+        safetensors.numpy.save_file(
+            tensors | {"sha256": numpy.frombuffer(digest.digest(), dtype="uint8")}, path
+        )
+    config = (folder / "config.cfg").read_text().splitlines()
+    added = ("weights =", "loss =", "rates =", "whole_paragraph =")
+    (folder / "config.cfg").write_text("\n".join(line for line in config if not line.startswith(added)))
+    old, text = spacy.load(folder), tiny.examples(tiny_nlp)[0].text
+    assert results(old(text)) == results(tiny_nlp(text))
+    assert (
+        old.get_pipe("argsuff_spans").decoding
+        == {}
+        != spacy.load(tiny_model).get_pipe("argsuff_spans").decoding
+    )
 
 
 def test_bytes_round_trip(tiny_nlp):

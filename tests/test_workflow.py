@@ -14,9 +14,15 @@ from tiny import ESSAY, ROOT
 STEPS = ("spans_steps", "conclusion_steps", "sufficiency_steps")
 
 
-@pytest.fixture
-def project(tmp_path, backbones, monkeypatch):
+@pytest.fixture(autouse=True)
+def tiny_backbones(backbones, monkeypatch):
     monkeypatch.setenv("ARGSUFF_BACKBONES", str(backbones))
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    """Shared, so that `all` can skip the steps that `open` has finished."""
+    tmp_path = tmp_path_factory.mktemp("project")
     shutil.copy(ROOT / "project.yml", tmp_path)
     shutil.copytree(ROOT / "configs", tmp_path / "configs")
     (tmp_path / "corpus").mkdir()

@@ -7,6 +7,7 @@ from spacy.tokens import Doc
 
 from ..errors import ArgsuffError
 from .arguments import ArgumentData, find_arguments
+from .marks import PREMISE, read_marks
 
 FORMAT = 1
 SUFFICIENT, INSUFFICIENT = CATS = ("SUFFICIENT", "INSUFFICIENT")
@@ -54,6 +55,14 @@ def gold_arguments(doc: Doc, spans_key: str) -> list[ArgumentData]:
     if len(arguments) > 1 and not sufficient:
         return arguments  # The label does not say which of them falls short.
     return [replace(one, sufficient=sufficient) for one in arguments or [ArgumentData(0, len(doc.text))]]
+
+
+def has_full_spans(doc: Doc, spans_key: str) -> bool:
+    """False for a reference with no span group, and for one that marks conclusions and leaves out premises."""
+    if spans_key not in doc.spans:
+        return False
+    marks_premises = any(mark.label == PREMISE for mark in read_marks(doc, spans_key))
+    return marks_premises or not any(one.premises for one in gold_arguments(doc, spans_key))
 
 
 def clear_cats(doc: Doc) -> None:

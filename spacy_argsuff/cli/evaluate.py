@@ -84,9 +84,7 @@ def _show(title: str, figures: Figures) -> dict[str, Any]:
     print(title)
     for name, one in measured.items():
         baselines = "".join(f"  {baseline} {value:.3f}" for baseline, value in one.baselines.items())
-        print(
-            f"  {name:35}{one.value:6.3f}  [{one.low:.3f}, {one.high:.3f}]  n={one.count}{baselines}",
-            flush=True,
-        )
+        interval = "[too few texts]" if one.low is None else f"[{one.low:.3f}, {one.high:.3f}]"
+        print(f"  {name:35}{one.value:6.3f}  {interval}  n={one.count}{baselines}", flush=True)
     values = {name: figure.value if figure else None for name, figure in figures.items()}
     return {**values, "details": {name: asdict(figure) for name, figure in measured.items()}}

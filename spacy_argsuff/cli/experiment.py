@@ -24,7 +24,7 @@ from ..errors import ArgsuffError
 from ..experiments.runs import Executor, cross_validate, run_here, run_on_ray
 from ..experiments.store import Store
 from ..pipeline.inputs import DEFAULT_VARIANT, reads_generated
-from .options import GpuId
+from .options import GpuId, Weights
 
 app = typer.Typer(
     help="Cross-validate: the paper's experiments, or one on your own data.", no_args_is_help=True
@@ -56,16 +56,16 @@ def generation(
     """Table 1: generate each masked claim, on folds split by essay."""
     from ..experiments.generators import SYSTEMS, generator_system
 
+    gpu_id = _job_gpu(gpu_id, ray)
     numbers = _fold_numbers(folds)
+    store = Store(results / _GENERATION, f"the {profile.stem} profile")
     chosen = [
         generator_system(name, profile, trials=trials, gpu_id=gpu_id) for name in _names(systems, SYSTEMS)
     ]
     items = claim_items(_essays(ukp), spacy.blank("en"))
     with _executor(ray, gpu_id) as execute:
         for system in chosen:
-            cross_validate(
-                system, items, grouped_folds(items), numbers, Store(results / _GENERATION), execute
-            )
+            cross_validate(system, items, grouped_folds(items), numbers, store, execute)
 
 
 @app.command()
@@ -93,6 +93,7 @@ def sufficiency(
     from ..experiments.generators import add_out_of_fold_conclusions
     from ..experiments.taggers import use_out_of_fold_spans
 
+    gpu_id = _job_gpu(gpu_id, ray)
     numbers, names = _fold_numbers(folds), _names(systems, SYSTEMS)
     options: dict[str, Any] = {
         "trials": trials,
@@ -104,6 +105,8 @@ def sufficiency(
         raise ArgsuffError(
             "Generated conclusions fill the gold spans' gaps. Leave out the variants that read them."
         )
+    store = Store(results / _SUFFICIENCY, f"the {profile.stem} profile, {split} folds and {spans} spans")
+    store.check_scope()
     essays = _essays(ukp)
     with _executor(ray, gpu_id) as execute:
         if spans == "predicted":
@@ -115,7 +118,7 @@ def sufficiency(
             infilled = add_out_of_fold_conclusions(items, Store(results / _GENERATION))
         for system in chosen:
             own = infilled if reads_generated(system.name) else items
-            cross_validate(system, own, splits, numbers, Store(results / _SUFFICIENCY), execute)
+            cross_validate(system, own, splits, numbers, store, execute)
 
 
 @app.command()
@@ -125,14 +128,15 @@ def report(results: Results, ukp: Ukp) -> None:
     from ..experiments.tables import generation_table, score_folds, sufficiency_table
 
     sections = []
-    if runs := Store(results / _GENERATION).read():
-        sections.append(f"## Conclusion generation\n\n{generation_table(runs)}")
-    if runs := Store(results / _SUFFICIENCY).read():
+    if runs := (store := Store(results / _GENERATION)).read():
+        sections.append(f"## Conclusion generation\n\nWith {store.stored_scope}.\n\n{generation_table(runs)}")
+    if runs := (store := Store(results / _SUFFICIENCY)).read():
         items = argument_items(_essays(ukp), spacy.blank("en"))
         scores = score_folds(runs, {id: doc._.sufficient for id, doc in items.items()})
         plot_scores(scores, results / "sufficiency.png")
         table = sufficiency_table(scores, ["cue", "cnn", "plain"], published=True)
-        sections.append(f"## Sufficiency\n\n{table}\n![Macro F1 on each fold](sufficiency.png)\n")
+        plot = "![Macro F1 on each fold](sufficiency.png)"
+        sections.append(f"## Sufficiency\n\nWith {store.stored_scope}.\n\n{table}\n{plot}\n")
     if not sections:
         raise ArgsuffError(f"{results} holds no results. Run an experiment first.")
     page = "\n".join(["# Results\n", *sections])
@@ -145,6 +149,7 @@ def usefulness(
     results: Results,
     data: Annotated[Path, typer.Option(help="What `argsuff convert` wrote.")],
     profile: Profile = _CPU,
+    weights: Weights = "default",
     folds: Folds = "0-9",
     trials: Trials = 1,
     ray: Ray = "off",
@@ -155,10 +160,11 @@ def usefulness(
     from ..experiments.tables import score_folds, sufficiency_table
     from ..experiments.usefulness import infilled_items, verdict
 
+    gpu_id = _job_gpu(gpu_id, ray)
     numbers, store = _fold_numbers(folds), Store(results / _SUFFICIENCY)
     names = ("majority", DEFAULT_VARIANT, "all")
     chosen = [classifier_system(name, profile, trials=trials, loss=None, gpu_id=gpu_id) for name in names]
-    items = infilled_items(data, gpu_id)
+    items = infilled_items(data, weights, gpu_id)
     with _executor(ray, gpu_id) as execute:
         for system in chosen:
             cross_validate(system, items, grouped_folds(items), numbers, store, execute)
@@ -182,6 +188,11 @@ def _fold_numbers(listed: str) -> list[int]:
     if not all(spans):
         raise ArgsuffError(f"--folds is {listed!r}. Give numbers from 0 to {FOLD_COUNT - 1}, such as 0-4,7.")
     return sorted({number for span in spans for number in span})
+
+
+def _job_gpu(gpu_id: int, ray: str) -> int:
+    """Ray shows each worker its own GPU as number 0."""
+    return gpu_id if ray == "off" else min(gpu_id, 0)
 
 
 @contextmanager

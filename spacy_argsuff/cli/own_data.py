@@ -1,6 +1,6 @@
 """`argsuff convert` and `argsuff tune`."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Annotated
 
@@ -42,8 +42,10 @@ def convert(
     _show(importer.drops)
     for split, own in split_docs(docs).items():
         write_docs(own, out / split / "own.spacy")
-        marked, labelled = sum(SPANS_KEY in doc.spans for doc in own), len(labelled_passages(own))
-        print(f"{split}: {len(own)} texts, {marked} with spans, {labelled} labelled arguments")
+        marked = sum(SPANS_KEY in doc.spans for doc in own)
+        labels = Counter(passage.sufficient for passage in labelled_passages(own))
+        verdicts = f"{labels[True]} sufficient and {labels[False]} insufficient arguments"
+        print(f"{split}: {len(own)} texts, {marked} with spans, {verdicts}")
     lines = (printable(f"{place}: {what} dropped: {why}") + "\n" for what, why, place in importer.drops)
     (out / "dropped.txt").write_text("".join(lines), encoding="utf-8")
 
@@ -58,9 +60,11 @@ def tune(
     """Fine-tune the shipped weights on your data, and save the whole pipeline."""
     from ..experiments import tuning
 
-    nlp = tuning.tune(data, profile, weights, gpu_id, print)
+    outcomes: list[str] = []
+    nlp = tuning.tune(data, profile, weights, gpu_id, outcomes.append)
     out.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(out)
+    print("\n".join(outcomes))
 
 
 def _show(drops: list[Drop]) -> None:

@@ -9,6 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from ..annotations.arguments import ArgumentData
 from ..annotations.marks import SPANS_KEY, read_marks, write_marks
 from ..annotations.results import current_arguments, read_arguments, write_arguments
 from ..errors import ArgsuffError
@@ -45,7 +46,12 @@ def make_example(nlp: Language, reference: Doc, *, give_spans: bool) -> Example:
     doc = nlp.make_doc(reference.text)
     if give_spans and SPANS_KEY in reference.spans:
         write_marks(doc, SPANS_KEY, read_marks(reference, SPANS_KEY))
-        written = {gold.start: gold.generated_conclusion for gold in read_arguments(reference)}
-        arguments = current_arguments(doc, SPANS_KEY)
-        write_arguments(doc, [replace(one, generated_conclusion=written.get(one.start)) for one in arguments])
+        golds = read_arguments(reference)
+        write_arguments(doc, [_with_generated(one, golds) for one in current_arguments(doc, SPANS_KEY)])
     return Example(doc, reference)
+
+
+def _with_generated(argument: ArgumentData, golds: list[ArgumentData]) -> ArgumentData:
+    """Out of its essay, one long gold paragraph can read as several arguments."""
+    holding = (gold.generated_conclusion for gold in golds if gold.start <= argument.start < gold.end)
+    return replace(argument, generated_conclusion=next(holding, None))

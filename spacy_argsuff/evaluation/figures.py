@@ -13,7 +13,7 @@ from spacy.training import Example
 
 from ..annotations.arguments import ArgumentData
 from ..annotations.marks import PREMISE, SPANS_KEY, read_marks
-from ..annotations.results import read_arguments
+from ..annotations.results import has_full_spans, read_arguments
 from ..corpora.passages import GROUP_KEY, labelled_passages
 from ..corpora.reader import make_example
 from ..pipeline.assembly import generators, unused_generators
@@ -35,8 +35,8 @@ from .metrics import calibration_error, macro_recall
 def measure(nlp: Language, references: list[Doc], *, bertscore: bool) -> Figures:
     with nlp.select_pipes(disable=unused_generators(nlp)):
         figures = measure_raw_text(nlp, references) | measure_cue_flips(nlp, labelled_passages(references))
-    given = _predict(nlp, references, give_spans=True)
-    figures["macro_f1_gold_spans"] = bootstrap(macro_f1, _rows(given, _verdicts))
+    given = _predict(nlp, [doc for doc in references if SPANS_KEY in doc.spans], give_spans=True)
+    figures["macro_f1_gold_spans"] = bootstrap(_two_class_f1, _rows(given, _verdicts))
     if generators(nlp) and (written := _rows(given, lambda one: conclusion_pairs([one], SPANS_KEY))):
         groups, pairs = zip(*written, strict=True)
         figures["conclusion_rouge1"] = bootstrap(fmean, ((group, rouge1(*pair)) for group, pair in written))
@@ -58,9 +58,9 @@ def measure_raw_text(nlp: Language, references: list[Doc]) -> Figures:
         if gold.reason and found and found.sufficient is False
     ]
     baselines = verdict_baselines([(one.text, bool(one.sufficient)) for one in labelled_passages(references)])
-    marked = [example for example in raw if SPANS_KEY in example.reference.spans]
+    marked = [example for example in raw if has_full_spans(example.reference, SPANS_KEY)]
     return {
-        "macro_f1": bootstrap(macro_f1, _rows(raw, _verdicts), baselines),
+        "macro_f1": bootstrap(_two_class_f1, _rows(raw, _verdicts), baselines),
         "calibration_error": bootstrap(calibration_error, scored),
         "reason_macro_recall": bootstrap(macro_recall, reasons),
         "non_arguments_left_alone": bootstrap(fmean, _rows(marked, _left_alone)),
@@ -92,6 +92,11 @@ def _labelled(example: Example) -> list[tuple[ArgumentData, ArgumentData | None]
 
 def _verdicts(example: Example) -> list[tuple[bool, bool | None]]:
     return verdict_pairs([example], SPANS_KEY)
+
+
+def _two_class_f1(verdicts: list[tuple[bool, bool | None]]) -> float:
+    """On one class alone, perfect verdicts would score a half."""
+    return macro_f1(verdicts) if len({gold for gold, _ in verdicts}) > 1 else nan
 
 
 def _left_alone(example: Example) -> list[bool]:

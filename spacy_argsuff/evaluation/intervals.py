@@ -10,6 +10,8 @@ from typing import Any
 import numpy
 
 _RESAMPLES = 1000
+# Resampling fewer groups would give an interval that is far too narrow.
+_FEWEST_GROUPS = 5
 
 
 @dataclass(frozen=True)
@@ -17,8 +19,8 @@ class Figure:
     """`low` and `high` bound the 95% interval. `count` is the number of items measured."""
 
     value: float
-    low: float
-    high: float
+    low: float | None
+    high: float | None
     count: int
     baselines: dict[str, float] = field(default_factory=dict)
 
@@ -45,7 +47,9 @@ def bootstrap(
 
     if not groups or isnan(value := measure(groups)):
         return None
-    resampled = [measure(random.choices(groups, k=len(groups))) for _ in range(_RESAMPLES)]
-    low, high = numpy.nanpercentile(resampled, [2.5, 97.5]).tolist()
+    low = high = None
+    if len(groups) >= _FEWEST_GROUPS:
+        resampled = [measure(random.choices(groups, k=len(groups))) for _ in range(_RESAMPLES)]
+        low, high = numpy.nanpercentile(resampled, [2.5, 97.5]).tolist()
     defined = {name: score for name, score in (baselines or {}).items() if not isnan(score)}
     return Figure(value, low, high, sum(map(len, groups)), defined)

@@ -37,7 +37,7 @@ def add_out_of_fold_conclusions(items: Items, store: Store) -> Items:
     if not set(range(FOLDS_PER_REPETITION)) <= set(folds):
         raise ArgsuffError(
             f"This input variant reads generated conclusions, and {store.path} lacks some of {SUPERVISED}'s "
-            "folds 0-4. Run `spacy project run table1` first."
+            "folds 0-4. Run `spacy project run table1` with the same results folder, or copy the file there."
         )
     written = {row["id"]: row["conclusion"] for fold in range(FOLDS_PER_REPETITION) for row in folds[fold]}
     # A paragraph with no claim has no gap, and so gets no generated conclusion.

@@ -17,11 +17,23 @@ Rows = list[dict[str, Any]]
 
 
 class Store:
-    """Beside the CSV, a JSON file holds the format and a checksum of each system's setup."""
+    """Beside the CSV, a JSON file holds the format, what all systems share, and each one's checksum."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, scope: str = "") -> None:
         self.path = path
+        self.scope = scope
         self._notes_path = path.with_suffix(".json")
+
+    @property
+    def stored_scope(self) -> str:
+        return str(self._notes()["scope"])
+
+    def check_scope(self) -> None:
+        if self.path.exists() and self.stored_scope != self.scope:
+            raise ArgsuffError(
+                f"{self.path} holds results for {self.stored_scope}, and this run is for {self.scope}. "
+                "Choose another folder for the results."
+            )
 
     def read(self) -> dict[str, dict[int, Rows]]:
         """The rows of each system and fold."""
@@ -35,6 +47,7 @@ class Store:
 
     def missing(self, system: str, setup: Any, folds: list[int]) -> list[int]:
         """The folds still to run. Results of another setup are neither mixed in nor overwritten."""
+        self.check_scope()
         done = self.read().get(system, {})
         if done and self._notes()["setups"].get(system) != _checksum(setup):
             raise ArgsuffError(
@@ -47,6 +60,7 @@ class Store:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(self.path.with_suffix(".lock")):
             notes = self._notes()
+            notes["scope"] = self.scope
             notes["setups"][system] = _checksum(setup)
             draft = self.path.with_suffix(".tmp")
             draft.write_text(json.dumps(notes, indent=2) + "\n")
@@ -68,7 +82,7 @@ class Store:
 
     def _notes(self) -> dict[str, Any]:
         if not self._notes_path.exists():
-            return {"format": FORMAT, "setups": {}}
+            return {"format": FORMAT, "scope": "", "setups": {}}
         notes = json.loads(self._notes_path.read_bytes())
         if notes["format"] > FORMAT:
             raise ArgsuffError(f"{self.path} has format {notes['format']}. Upgrade spacy-argsuff.")

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..annotations.marks import CONCLUSION, PREMISE, SPANS_KEY, read_marks
+from ..annotations.results import has_full_spans
 from ..corpora.passages import labelled_passages
 from ..corpora.splits import read_docs
+from ..errors import ArgsuffError
 from ..evaluation.calibration import calibrate
 from ..pipeline.assembly import load_pipeline, own_components, select_device, use_predicted_spans
 from .recipes import fit, read_recipe
@@ -26,11 +29,22 @@ def tune(data: Path, profile: Path, weights: str, gpu_id: int, say: Callable[[st
         if not lessons:
             say(f"{component.name} keeps the shipped weights: the data has nothing for it to learn from.")
             continue
+        if component.task == "sufficiency" and len({doc._.sufficient for doc in lessons}) < 2:
+            raise ArgsuffError(
+                "Every training label is the same, so the classifier would learn to give only that verdict. "
+                "Label both sufficient and insufficient arguments, and check what `convert` dropped."
+            )
+        if not checks:
+            say(
+                f"The development data has nothing for {component.name}, so the training data picks its epoch."
+            )
         recipe = read_recipe(profile, component.task).with_settings(weights=weights)
-        # With nothing held out for this component, the epoch is chosen on the training data.
-        tuned = fit(recipe, lessons, checks or lessons, gpu_id)
-        component.from_bytes(tuned.get_pipe(component.name).to_bytes())  # type: ignore[attr-defined]
-        say(f"{component.name} was tuned on {len(lessons)} texts.")
+        tuned: Any = fit(recipe, lessons, checks or lessons, gpu_id).get_pipe(component.name)
+        if tuned.dump() == component.dump():
+            say(f"{component.name} keeps the shipped weights: no epoch beat them.")
+        else:
+            component.from_bytes(tuned.to_bytes())
+            say(f"{component.name} was tuned on {len(lessons)} texts.")
     if len(labelled_passages(dev)) >= _FEWEST_TO_CALIBRATE:
         say(f"Calibrated on {calibrate(nlp, dev)} arguments.")
     return nlp
@@ -49,12 +63,9 @@ def _labels(doc: Doc) -> set[str]:
 
 
 def _for_tagger(nlp: Language, docs: list[Doc]) -> list[Doc]:
-    """Data that marks only conclusions would teach the tagger that there are no premises."""
-    return (
-        [doc for doc in docs if SPANS_KEY in doc.spans]
-        if any(PREMISE in _labels(doc) for doc in docs)
-        else []
-    )
+    """Texts that mark only conclusions would teach the tagger that there are no premises."""
+    full = [doc for doc in docs if has_full_spans(doc, SPANS_KEY)]
+    return full if any(PREMISE in _labels(doc) for doc in full) else []
 
 
 def _for_generator(nlp: Language, docs: list[Doc]) -> list[Doc]:

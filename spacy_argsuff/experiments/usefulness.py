@@ -12,10 +12,10 @@ from .tables import FEWEST_PAIRED_FOLDS, Scores, compare
 from .tuning import with_spans
 
 
-def infilled_items(data: Path, gpu_id: int) -> Items:
+def infilled_items(data: Path, weights: str, gpu_id: int) -> Items:
     """Each labelled argument, with a conclusion from the shipped generator, which never saw this data."""
     select_device(gpu_id)
-    nlp = load_pipeline(None)
+    nlp = load_pipeline(None, weights)
     docs = [passage.to_doc(nlp) for passage in labelled_passages(with_spans(nlp, read_docs(data, nlp.vocab)))]
     if len({doc._.sufficient for doc in docs}) < 2:
         raise ArgsuffError(f"This experiment needs both sufficient and insufficient arguments in {data}.")

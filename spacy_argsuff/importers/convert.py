@@ -65,7 +65,9 @@ def _apart(record: Annotated, importer: Importer) -> list[Mark]:
 
 
 def _labelled(doc: Doc, record: Annotated, importer: Importer) -> list[ArgumentData]:
-    if record.marks is None:
+    if record.marks is None and len(doc.text.strip().splitlines()) == 1:
+        arguments = [ArgumentData(0, len(doc.text))]
+    elif record.marks is None:
         arguments = [ArgumentData(one.start, one.end) for one in find_paragraphs(doc.text)]
     else:
         arguments = find_arguments(doc, SPANS_KEY)
@@ -73,7 +75,7 @@ def _labelled(doc: Doc, record: Annotated, importer: Importer) -> list[ArgumentD
         meant = [i for i, one in enumerate(arguments) if at is None or one.start <= at < one.end]
         if not meant:
             importer.drop("label", "no argument is marked there", record.place)
-        elif len(meant) > 1 and (not sufficient or record.marks is None):
+        elif len(meant) > 1:
             why = "the text has several paragraphs, and it does not say which it is for. Give each a row"
             importer.drop("label", why, record.place)
         elif any(arguments[index].sufficient is (not sufficient) for index in meant):

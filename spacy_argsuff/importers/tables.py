@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -56,10 +57,11 @@ def _json_rows(path: Path, importer: Importer) -> Iterator[tuple[str, Row]]:
 
 
 def _csv_rows(path: Path, importer: Importer) -> Iterator[tuple[str, Row]]:
-    rows = (
-        pair for pair in enumerate(split_delimited(path.read_bytes(), path.name), start=1) if any(pair[1])
-    )
-    header = [_key(name) for name in next(rows, (0, []))[1]]
+    data = path.read_bytes()
+    header = [_key(name) for name in next(filter(any, split_delimited(data, path.name)), [])]
+    # Offsets count the spaces at the start of a cell.
+    numbered = enumerate(split_delimited(data, path.name, skip_spaces="spans" not in header), start=1)
+    rows = islice((pair for pair in numbered if any(pair[1])), 1, None)
     if repeated := [name for name in header if name and header.count(name) > 1]:
         raise ArgsuffError(f"{path} has several columns named {repeated[0]!r}. Rename all but one.")
     for number, cells in rows:

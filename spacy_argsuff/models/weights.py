@@ -11,13 +11,13 @@ from thinc.api import Model, to_numpy
 from ..errors import ArgsuffError
 from .adapter import Tensors, find_adapter
 
-FORMAT = 1
+FORMAT = 2
 
 _ADAPTER = "adapter."
 
 
-def dump_weights(model: Model, settings: dict[str, Any]) -> bytes:
-    """`settings` are the component's own, which loading will insist on."""
+def dump_weights(model: Model, settings: dict[str, Any], decoding: dict[str, float]) -> bytes:
+    """Loading insists on the component's `settings`, and hands back how to decode the model's outputs."""
     tensors: Tensors = {}
     if adapter := find_adapter(model):
         tensors |= {_ADAPTER + name: tensor for name, tensor in adapter.tensors.items()}
@@ -26,13 +26,13 @@ def dump_weights(model: Model, settings: dict[str, Any]) -> bytes:
     if "head" in model.ref_names:
         head = model.get_ref("head")
         tensors |= {f"head.{name}": to_numpy(head.get_param(name)) for name in head.param_names}
-    header = {"format": FORMAT, "settings": _settings(model, settings)}
+    header = {"format": FORMAT, "settings": _settings(model, settings), "decoding": decoding}
     tensors["header"] = numpy.frombuffer(json.dumps(header).encode(), dtype="uint8")
     tensors["sha256"] = numpy.frombuffer(_digest(tensors), dtype="uint8")
     return safetensors.numpy.save(tensors)
 
 
-def load_weights(model: Model, settings: dict[str, Any], data: bytes, origin: str) -> None:
+def load_weights(model: Model, settings: dict[str, Any], data: bytes, origin: str) -> dict[str, float]:
     tensors = _verified(data, origin)
     header = json.loads(tensors["header"].tobytes())
     if header["format"] > FORMAT:
@@ -57,6 +57,8 @@ def load_weights(model: Model, settings: dict[str, Any], data: bytes, origin: st
         for name in head.param_names:
             values: Any = tensors[f"head.{name}"].copy()
             head.set_param(name, model.ops.asarray_f(values))
+    # Format 1 has none, which decodes as its release did.
+    return header.get("decoding", {})
 
 
 def _settings(model: Model, settings: dict[str, Any]) -> dict[str, Any]:

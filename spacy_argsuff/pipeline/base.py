@@ -31,6 +31,8 @@ class ArgsuffPipe(TrainablePipe):
     """A subclass turns gold examples into `(input, target)` lessons, and says how far off its outputs are."""
 
     task: str
+    # Saved with newly trained weights, so that a later release decodes them as this one does.
+    trained_decoding: dict[str, float] = {}
 
     def __init__(
         self,
@@ -51,6 +53,7 @@ class ArgsuffPipe(TrainablePipe):
         self.weights = weights
         self.spans_key = spans_key
         self.scorer = scorer
+        self.decoding: dict[str, float] = {}
         self.has_weights = False
         self.is_training = False
         if adapter := find_adapter(model):
@@ -111,6 +114,7 @@ class ArgsuffPipe(TrainablePipe):
             self._read_weights(SHIPPED_WEIGHTS / WEIGHT_SETS[self.weights])
         else:
             self.model.initialize(X=[Doc(self.vocab, words=["A", "sample"])])
+        self.decoding = self.trained_decoding
         self.has_weights = self.is_training = True
 
     def update(
@@ -161,7 +165,7 @@ class ArgsuffPipe(TrainablePipe):
 
     def dump(self) -> bytes:
         self.ensure_weights()
-        return dump_weights(self.model, self.trained_settings)
+        return dump_weights(self.model, self.trained_settings, self.decoding)
 
     def _read_weights(self, folder: Path) -> None:
         path = folder / self.weights_name
@@ -170,5 +174,5 @@ class ArgsuffPipe(TrainablePipe):
         self._load(path.read_bytes(), str(path))
 
     def _load(self, data: bytes, origin: str) -> None:
-        load_weights(self.model, self.trained_settings, data, origin)
+        self.decoding = load_weights(self.model, self.trained_settings, data, origin)
         self.has_weights, self.is_training = True, False

@@ -16,7 +16,7 @@ from ..models.head import build_token_scorer
 from ..models.pieces import find_tokenizer
 from .base import ArgsuffPipe
 from .inputs import TAGGER_PREFIX_LENGTH, Words, tagger_inputs
-from .tags import TAG_COUNT, decode_tags, encode_tags, softmax
+from .tags import TAG_COUNT, ConclusionOdds, decode_tags, encode_tags, softmax
 from .words import to_doc
 
 
@@ -26,6 +26,8 @@ def build_span_tagger(encoder: Encoder) -> Model:
 
 class SpanFinder(ArgsuffPipe):
     task = "spans"
+    # `ConclusionOdds`, chosen on development data.
+    trained_decoding = {"first": 0.05, "further": 10.0}
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -37,8 +39,9 @@ class SpanFinder(ArgsuffPipe):
         plans = [None if has_given_marks(doc, self.spans_key) else self._paragraphs(doc) for doc in docs]
         windows = [window for plan in plans for _, own in plan or () for window in own]
         logits = self.run_model([to_doc(self.vocab, window) for window in windows])
+        needed = ConclusionOdds(**self.decoding)
         return [
-            None if plan is None else [mark for paragraph in plan for mark in _decode(*paragraph, logits)]
+            None if plan is None else [mark for one in plan for mark in _decode(*one, logits, needed)]
             for plan in plans
         ]
 
@@ -82,7 +85,9 @@ class SpanFinder(ArgsuffPipe):
         ]
 
 
-def _decode(position: Position, windows: list[Words], logits: Iterator[numpy.ndarray]) -> list[Mark]:
+def _decode(
+    position: Position, windows: list[Words], logits: Iterator[numpy.ndarray], needed: ConclusionOdds
+) -> list[Mark]:
     words = [word for window in windows for word in window[TAGGER_PREFIX_LENGTH:]]
     rows = numpy.concatenate([to_numpy(next(logits))[TAGGER_PREFIX_LENGTH:] for _ in windows])
-    return decode_tags(words, softmax(rows), position)
+    return decode_tags(words, softmax(rows), position, needed)

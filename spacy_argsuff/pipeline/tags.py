@@ -1,6 +1,7 @@
 """BIO tags: from marks for training, and back to marks from the tagger's scores."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy
 
@@ -15,6 +16,16 @@ _OUTSIDE, _BEGIN, _INSIDE = range(3)
 _CONCLUSION, _PREMISE = LABELS.index(CONCLUSION), LABELS.index(PREMISE)
 # What a new span costs, in log probability. Without it, doubt splits spans. Chosen on development data.
 _SPAN_COST = 3.5
+
+
+class ConclusionOdds(NamedTuple):
+    """How likely a span must be, as odds of conclusion to premise, to count as its paragraph's conclusion.
+
+    A paragraph mostly has one, so the likeliest span needs less than even odds and the others need more.
+    """
+
+    first: float = 1.0
+    further: float = 1.0
 
 
 def encode_tags(words: list[Word], marks: list[Mark]) -> list[int]:
@@ -32,11 +43,15 @@ def encode_tags(words: list[Word], marks: list[Mark]) -> list[int]:
     return tags
 
 
-def decode_tags(words: list[Word], probabilities: numpy.ndarray, position: Position) -> list[Mark]:
-    marks, _ = _best_marks(words, probabilities, outside=[word.start < 0 for word in words])
-    if position != "body" or any(mark.label == PREMISE for mark in marks):
+def decode_tags(
+    words: list[Word], probabilities: numpy.ndarray, position: Position, needed: ConclusionOdds
+) -> list[Mark]:
+    marks, premise_odds = _best_marks(words, probabilities, outside=[word.start < 0 for word in words])
+    if any(mark.label == PREMISE for mark in marks):
+        return _with_likely_conclusions(marks, premise_odds, needed)
+    if position != "body":
         return marks
-    # The tagger can take a one-sentence argument for a bare claim. A connective shows where its parts meet.
+    # A tagger that saw few short texts takes "A because B" for a bare claim. The connective splits it.
     outside = [word.start < 0 or _is_connective(words, index) for index, word in enumerate(words)]
     return _with_a_premise(*_best_marks(words, probabilities, outside))
 
@@ -69,6 +84,19 @@ def _best_marks(
             marks.append(Mark(start, end, LABELS[votes.argmax()]))
             premise_odds.append(votes[_PREMISE] / (votes[_CONCLUSION] + 1e-9))
     return marks, premise_odds
+
+
+def _with_likely_conclusions(
+    marks: list[Mark], premise_odds: list[float], needed: ConclusionOdds
+) -> list[Mark]:
+    if len(marks) < 2 or any(mark.label == MAJOR_CLAIM for mark in marks):
+        return marks
+    likeliest = premise_odds.index(min(premise_odds))
+    least = [needed.first if index == likeliest else needed.further for index in range(len(marks))]
+    return [
+        mark._replace(label=CONCLUSION if odds * own <= 1 else PREMISE)
+        for mark, odds, own in zip(marks, premise_odds, least, strict=True)
+    ]
 
 
 def _with_a_premise(marks: list[Mark], premise_odds: list[float]) -> list[Mark]:

@@ -25,13 +25,13 @@ def read_delimited(data: bytes, name: str, source: str, columns: Columns) -> Ite
     yield from _documents(split_delimited(data, name), name, source, columns)
 
 
-def split_delimited(data: bytes, name: str) -> Iterator[Row]:
+def split_delimited(data: bytes, name: str, *, skip_spaces: bool = True) -> Iterator[Row]:
     text = read_text(data)
     csv.field_size_limit(max(csv.field_size_limit(), TABLE_BYTES))
     hint = _EXCEL_HINT.match(text)
     text = text[hint.end() :] if hint else text
     delimiter = hint[1] if hint else _delimiter(text, "\t,;|" if name.lower().endswith(".tsv") else ",;\t|")
-    return _delimited_rows(text, delimiter)
+    return _delimited_rows(text, delimiter, skip_spaces)
 
 
 def read_xlsx(data: bytes, name: str, source: str, columns: Columns) -> Iterator[Document]:
@@ -66,10 +66,10 @@ def row_document(id: str, text: str, name: str, source: str, place: str) -> Docu
     return readable(id.strip() or f"{name}, {place}", f"{source}, {place}", text)
 
 
-def _delimited_rows(text: str, delimiter: str) -> Iterator[Row]:
+def _delimited_rows(text: str, delimiter: str, skip_spaces: bool) -> Iterator[Row]:
     # Strict, because an unclosed quote would otherwise swallow the rows after it without a word.
     reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True
+        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=skip_spaces, strict=True
     )
     try:
         yield from reader
