@@ -15,8 +15,9 @@ from spacy_argsuff import ArgsuffError
 from spacy_argsuff.cli import app
 from spacy_argsuff.corpora.contrast import read_contrast
 from spacy_argsuff.corpora.ukp import read_ukp
-from spacy_argsuff.evaluation.figures import measure
+from spacy_argsuff.evaluation.figures import measure_raw_text
 from spacy_argsuff.pipeline import base
+from spacy_argsuff.pipeline.assembly import load_pipeline
 from tiny import ESSAY, ROOT
 
 SOUND, ANECDOTE = ESSAY.split("\n\n")[2:4]
@@ -69,10 +70,18 @@ def test_a_bare_opinion_has_no_premises(nlp, text):
     assert (doc._.sufficient, [argument.reason for argument in doc._.arguments]) == (False, ["no_premises"])
 
 
-def test_a_one_sentence_argument_has_its_reason_found(nlp):
-    [argument] = nlp("Schools should start later because teenagers need sleep.")._.arguments
-    assert [span.text for span in (argument.conclusion, *argument.premises)] == [
-        "Schools should start later",
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Schools should start later because teenagers need sleep.",
+        "Because teenagers need sleep, schools should start later.",
+        "Schools should start later, as teenagers need sleep.",
+    ],
+)
+def test_a_one_sentence_argument_has_its_reason_found(nlp, text):
+    [argument] = nlp(text)._.arguments
+    assert [span.text.lower() for span in (argument.conclusion, *argument.premises)] == [
+        "schools should start later",
         "teenagers need sleep",
     ]
 
@@ -171,19 +180,39 @@ def test_every_format_gives_the_same_verdicts(tmp_path):
 
 
 def test_the_weights_are_small():
-    sizes = [path.stat().st_size for path in base.SHIPPED_WEIGHTS.glob("*.safetensors")]
-    assert len(sizes) == 3
-    assert sum(sizes) <= 20_000_000
+    sizes = [path.stat().st_size for path in base.SHIPPED_WEIGHTS.rglob("*.safetensors")]
+    assert len(sizes) == 6
+    assert sum(sizes) <= 30_000_000
 
 
-def test_quality_holds_on_the_contrast_development_data(nlp):
-    assert measure(nlp, read_contrast(ROOT / "corpus", nlp)["dev"], bertscore=False)["macro_f1"] >= 0.8
+def test_the_open_weights_use_no_file_of_the_default_ones(nlp, tmp_path, monkeypatch):
+    default = nlp(ANECDOTE)._.sufficiency
+    shutil.copytree(base.SHIPPED_WEIGHTS / "open", tmp_path / "open")
+    monkeypatch.setattr(base, "SHIPPED_WEIGHTS", tmp_path)
+    doc = alone(weights="open")(ANECDOTE)
+    assert (doc._.arguments[0].reason, doc._.sufficiency == default) == ("anecdote", False)
+    done = CliRunner().invoke(app, ["score", "-", "--json", "--weights", "open"], input=ANECDOTE)
+    [argument] = json.loads(done.stdout)["arguments"]
+    assert argument["score"] == pytest.approx(doc._.sufficiency, abs=1e-3)
+    assert argument["generated_conclusion"]
+
+
+def test_shipped_weights_cannot_be_chosen_for_a_saved_pipeline(tiny_model):
+    with pytest.raises(ArgsuffError, match="holds its own weights"):
+        load_pipeline(str(tiny_model), "open")
+
+
+@pytest.mark.parametrize("weights", ["default", "open"])
+def test_quality_holds_on_the_contrast_development_data(weights, blank):
+    figures = measure_raw_text(alone(weights=weights), read_contrast(ROOT / "corpus", blank)["dev"][::4])
+    assert figures["macro_f1"].value >= 0.85
+    assert figures["non_arguments_left_alone"].value >= 0.85
 
 
 def test_quality_holds_on_the_ukp_development_data(nlp, ukp):
-    figures = measure(nlp, read_ukp(ukp, nlp)["dev"], bertscore=False)
-    assert figures["span_f1"] >= 0.68
-    assert figures["labelled_arguments_found"] >= 0.95
+    figures = measure_raw_text(nlp, read_ukp(ukp, nlp)["dev"])
+    assert figures["span_f1"].value >= 0.68
+    assert figures["labelled_arguments_found"].value >= 0.95
 
 
 def test_a_built_wheel_works_outside_the_checkout(tmp_path):
@@ -196,6 +225,7 @@ def test_a_built_wheel_works_outside_the_checkout(tmp_path):
     script = "import spacy_argsuff.cli as cli; print(cli.__file__); cli.main()"
     options = {"cwd": tmp_path, "env": {"PYTHONPATH": str(site)}, "input": ANECDOTE}
     assert python("-c", script, "score", "-", "--out", "out", **options).stdout.startswith(str(site))
+    assert len(list(site.glob("spacy_argsuff/weights/open/*.safetensors"))) == 3
     assert "Rests on an example" in (tmp_path / "out/index.html").read_text(encoding="utf-8")
 
 

@@ -58,7 +58,7 @@ def gold_arguments(doc: Doc, spans_key: str) -> list[ArgumentData]:
 
 
 def has_full_spans(doc: Doc, spans_key: str) -> bool:
-    """False for a reference with no span group, and for one that marks conclusions and leaves out premises."""
+    """False for a reference with no span group, or one that marks conclusions and leaves out premises."""
     if spans_key not in doc.spans:
         return False
     marks_premises = any(mark.label == PREMISE for mark in read_marks(doc, spans_key))

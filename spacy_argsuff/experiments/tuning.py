@@ -35,9 +35,7 @@ def tune(data: Path, profile: Path, weights: str, gpu_id: int, say: Callable[[st
                 "Label both sufficient and insufficient arguments, and check what `convert` dropped."
             )
         if not checks:
-            say(
-                f"The development data has nothing for {component.name}, so the training data picks its epoch."
-            )
+            say(f"There is no development data for {component.name}. The training data picks its epoch.")
         recipe = read_recipe(profile, component.task).with_settings(weights=weights)
         tuned: Any = fit(recipe, lessons, checks or lessons, gpu_id).get_pipe(component.name)
         if tuned.dump() == component.dump():
