@@ -12,10 +12,11 @@ vars:
   version: 0.1.0
   spans_steps: 700
   conclusion_steps: 200
-  sufficiency_steps: 600
+  sufficiency_steps: 560
   open_spans_steps: 400
   open_conclusion_steps: 120
   open_sufficiency_steps: 900
+  open_natural_steps: 220
   # The experiments. docs/experiments.md explains each.
   profile: cpu
   results: metrics/experiments
@@ -47,6 +48,7 @@ workflows:
     - train-conclusion-open
     - infill-open
     - train-sufficiency-open
+    - train-natural-open
     - train-spans
     - train-conclusion
     - infill
@@ -60,6 +62,7 @@ workflows:
     - train-conclusion-open
     - infill-open
     - train-sufficiency-open
+    - train-natural-open
     - assemble-open
     - evaluate-open
     - package-open
@@ -122,8 +125,9 @@ commands:
         python -m spacy train configs/sufficiency.cfg --output training/all/sufficiency --gpu-id ${vars.gpu_id}
         --paths.train data/all-infilled/train --paths.dev data/all-infilled/dev --vars.steps ${vars.sufficiency_steps}
         --components.argsuff_sufficiency.input ${vars.input}
-        --paths.start training/open/sufficiency/model-last --corpora.train.sampler.per_family 1
-    deps: [configs/sufficiency.cfg, data/all-infilled, training/open/sufficiency/model-last]
+        --paths.start training/open/natural/model-last --corpora.train.sampler.per_family 1
+        --corpora.train.sampler.families 0.4 --corpora.train.sampler.padding 0.3
+    deps: [configs/sufficiency.cfg, data/all-infilled, training/open/natural/model-last]
     outputs: [training/all/sufficiency/model-last]
 
   - name: assemble
@@ -179,7 +183,7 @@ commands:
     script:
       - >-
         python -m spacy train configs/spans.cfg --output training/open/spans --gpu-id ${vars.gpu_id}
-        --paths.train data/open/train --paths.dev data/open/dev --vars.steps ${vars.open_spans_steps}
+        --paths.train data/open/train/contrast.spacy --paths.dev data/open/dev --vars.steps ${vars.open_spans_steps}
         --components.argsuff_spans.model.encoder.dropout 0.0
     deps: [configs/spans.cfg, data/open]
     outputs: [training/open/spans/model-last]
@@ -189,7 +193,7 @@ commands:
     script:
       - >-
         python -m spacy train configs/conclusion.cfg --output training/open/conclusion --gpu-id ${vars.gpu_id}
-        --paths.train data/open/train --paths.dev data/open/dev --vars.steps ${vars.open_conclusion_steps}
+        --paths.train data/open/train/contrast.spacy --paths.dev data/open/dev --vars.steps ${vars.open_conclusion_steps}
     deps: [configs/conclusion.cfg, data/open]
     outputs: [training/open/conclusion/model-last]
 
@@ -207,10 +211,22 @@ commands:
     script:
       - >-
         python -m spacy train configs/sufficiency.cfg --output training/open/sufficiency --gpu-id ${vars.gpu_id}
-        --paths.train data/open-infilled/train --paths.dev data/open-infilled/dev --vars.steps ${vars.open_sufficiency_steps}
+        --paths.train data/open-infilled/train/contrast.spacy --paths.dev data/open-infilled/dev --vars.steps ${vars.open_sufficiency_steps}
         --components.argsuff_sufficiency.input ${vars.input} --components.argsuff_sufficiency.model.encoder.dropout 0.0
     deps: [configs/sufficiency.cfg, data/open-infilled]
     outputs: [training/open/sufficiency/model-last]
+
+  - name: train-natural-open
+    help: Go on training the classifier, with the arguments that were not written to a label
+    script:
+      - >-
+        python -m spacy train configs/sufficiency.cfg --output training/open/natural --gpu-id ${vars.gpu_id}
+        --paths.train data/open-infilled/train --paths.dev data/open-infilled/dev --vars.steps ${vars.open_natural_steps}
+        --components.argsuff_sufficiency.input ${vars.input}
+        --paths.start training/open/sufficiency/model-last --corpora.train.sampler.per_family 1
+        --corpora.train.sampler.families 0.6 --corpora.train.sampler.padding 0.4
+    deps: [configs/sufficiency.cfg, data/open-infilled, training/open/sufficiency/model-last]
+    outputs: [training/open/natural/model-last]
 
   - name: assemble-open
     help: Put the three components in one pipeline, and calibrate it
@@ -218,14 +234,14 @@ commands:
       - >-
         python -m spacy assemble configs/pipeline.cfg training/open/pipeline
         --paths.spans training/open/spans/model-last --paths.conclusion training/open/conclusion/model-last
-        --paths.sufficiency training/open/sufficiency/model-last
+        --paths.sufficiency training/open/natural/model-last
       - python -m spacy_argsuff calibrate training/open/pipeline data/open/dev --gpu-id ${vars.gpu_id}
     deps:
       - data/open
       - configs/pipeline.cfg
       - training/open/spans/model-last
       - training/open/conclusion/model-last
-      - training/open/sufficiency/model-last
+      - training/open/natural/model-last
     outputs: [training/open/pipeline]
 
   - name: evaluate-open

@@ -130,6 +130,13 @@ def test_epochs_differ_and_follow_the_seed(contrast, sampler):
     assert first == again != other
 
 
+def test_padding_adds_weak_premises_and_keeps_the_label():
+    sound = Passage(parse_markup("<c>Soup is good</c>, as <p>it is warm</p>"), sufficient=True)
+    weak = Passage(parse_markup("<p>my aunt likes it</p>, so <c>soup is best</c>"), sufficient=False)
+    padded = edits.padded(sound, weak, Random(0))
+    assert (padded.text, padded.sufficient) == ("Soup is good, as it is warm. My aunt likes it.", True)
+
+
 def test_a_twin_follows_its_unrated_original(tmp_path, blank):
     parts = parse_markup("<c>Soup is good</c>. For example, <p>it is warm</p>.")
     docs = [Passage(parts, str(rating), True, rating=rating).to_doc(blank) for rating in (None, 0.9)]

@@ -87,7 +87,7 @@ def test_calibration_undoes_overconfidence():
     random = numpy.random.default_rng(0)
     logits = random.normal(0.5, 1.5, (4000, OUTPUT_COUNT))
     labels = random.random(4000) < probability(logits)
-    scales, shifts = fit_verdicts(4 * logits, labels)
+    scales, shifts = fit_verdicts(4 * logits, labels, numpy.ones(4000))
     before, after = (
         calibration_error(list(zip(labels, probability(one), strict=True)))
         for one in (4 * logits, 4 * logits * scales + shifts)

@@ -11,7 +11,7 @@ from helpers import python
 from spacy_argsuff.corpora.splits import read_docs, write_docs
 from tiny import ESSAY, ROOT
 
-STEPS = ("spans_steps", "conclusion_steps", "sufficiency_steps")
+STEPS = {name: 2 for name in srsly.read_yaml(ROOT / "project.yml")["vars"] if name.endswith("_steps")}
 
 
 @pytest.fixture(autouse=True)
@@ -37,7 +37,7 @@ def run(project, workflow, **variables):
 
 
 def test_open_needs_no_ukp_data_and_holds_no_shipped_weights(project):
-    run(project, "open", **{f"open_{name}": 2 for name in STEPS})
+    run(project, "open", **STEPS)
     assert json.loads((project / "metrics/open.json").read_text()).keys() == {"contrast"}
     saved = {path.read_bytes() for path in project.glob("training/open/pipeline/*/*.safetensors")}
     assert len(saved) == 3
@@ -49,7 +49,7 @@ def test_all_packages_a_classifier_that_reads_generated_conclusions(project, ukp
     variables = {
         "ukp": ukp,
         "input": "all",
-        **{prefix + name: 2 for name in STEPS for prefix in ("", "open_")},
+        **STEPS,
     }
     run(project, "prepare", **variables)
     for path in project.glob("data/all/*/ukp.spacy"):

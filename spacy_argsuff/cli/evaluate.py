@@ -70,7 +70,7 @@ def calibrate(
 
     select_device(gpu_id)
     nlp = load_pipeline(str(pipeline))
-    count = calibration.calibrate(nlp, read_docs(data, nlp.vocab))
+    count = calibration.calibrate(nlp, [read_docs(path, nlp.vocab) for path in docbin_paths(data)])
     for classifier in classifiers(nlp):
         classifier.to_disk(pipeline / classifier.name)
     print(

@@ -42,6 +42,8 @@ def prepare(
             fetch_missing(ukp)
         corpora["ukp"] = read_ukp(ukp, nlp)
     corpora["contrast"] = read_contrast(corpus, nlp)
+    for folder in sorted({path.parent for path in corpus.glob("*/*.jsonl")}):
+        corpora[folder.name] = read_contrast(folder, nlp)
     for name, splits in corpora.items():
         for split, docs in splits.items():
             write_docs(docs, out / split / f"{name}.spacy")

@@ -76,6 +76,19 @@ def mismark(passage: Passage, random: Random) -> Passage:
     )
 
 
+def padded(passage: Passage, weak: Passage, random: Random) -> Passage:
+    """Add a weak argument's premises, which neither spoil a sound argument nor rescue a weak one."""
+    extra = [part for text in weak.texts(PREMISE) for part in (Part(text, PREMISE), Part(". "))]
+    *parts, last = passage.parts
+    closed = last if re.search(r"[.!?]\W*$", passage.text) else last._replace(text=last.text + ".")
+    joined = (
+        [*extra, *passage.parts]
+        if random.random() < 0.3
+        else [*parts, closed, Part(" "), *extra[:-1], Part(".")]
+    )
+    return _capitalised(passage.with_parts(joined)) if extra else passage
+
+
 def swap_conclusion(passage: Passage, other: Passage) -> Passage:
     foreign = other.texts(CONCLUSION)[-1]
     parts = (

@@ -7,6 +7,7 @@ from random import Random
 
 from spacy.tokens import Doc
 
+from ..annotations.arguments import NO_PREMISES, OVERREACH
 from ..annotations.marks import CONCLUSION, PREMISE, SPANS_KEY
 from ..annotations.paragraphs import find_paragraphs
 from . import edits
@@ -71,11 +72,20 @@ def make_sufficiency_sampler(
     negatives: float = 0.1,
     twins: float = 0.4,
     per_family: int = 4,
+    families: float = 1.0,
+    padding: float = 0.0,
 ) -> Sampler:
     """Labelled arguments, some with an edit that keeps the label, and flawed copies of sound ones."""
 
     def sample(docs: list[Doc], random: Random) -> list[Passage]:
-        passages = labelled_passages(_some_of_each_group(docs, per_family, random))
+        passages = []
+        for group in _groups(docs):
+            # An essay or a text that stands alone is in every epoch.
+            if len(group) == 1 or random.random() < families:
+                drawn = labelled_passages(random.sample(group, min(per_family, len(group))))
+                passages += [
+                    _padded(one, group, random) if random.random() < padding else one for one in drawn
+                ]
         concluding = [passage for passage in passages if passage.texts(CONCLUSION)]
         flawed = [
             _flawed(passage, random.choice(concluding), random)
@@ -93,6 +103,18 @@ def make_sufficiency_sampler(
     return sample
 
 
+def _padded(passage: Passage, group: list[Doc], random: Random) -> Passage:
+    """Real arguments mix good reasons with bad ones, so a bad one alone must not decide."""
+    others = labelled_passages(group) if len(group) > 1 else []
+    # The premises of an overreach are good ones, and could rescue a weak argument.
+    weak = [one for one in others if one.reason not in (None, OVERREACH) and one != passage]
+    return (
+        edits.padded(passage, random.choice(weak), random)
+        if weak and passage.reason != NO_PREMISES
+        else passage
+    )
+
+
 def _with_twin(passage: Passage, random: Random) -> Passage:
     twin = edits.toggle_example_cue(passage, random)
     return passage if twin == passage else replace(passage, twin=twin)
@@ -104,11 +126,15 @@ def _flawed(passage: Passage, other: Passage, random: Random) -> Passage:
     return random.choice((edits.claim_alone, edits.claim_as_own_premise))(passage, random)
 
 
-def _some_of_each_group(docs: Iterable[Doc], count: int, random: Random) -> list[Doc]:
+def _groups(docs: Iterable[Doc]) -> list[list[Doc]]:
     groups = defaultdict(list)
     for index, doc in enumerate(docs):
         groups[doc.user_data.get(GROUP_KEY, index)].append(doc)
-    return [doc for group in groups.values() for doc in random.sample(group, min(count, len(group)))]
+    return list(groups.values())
+
+
+def _some_of_each_group(docs: Iterable[Doc], count: int, random: Random) -> list[Doc]:
+    return [doc for group in _groups(docs) for doc in random.sample(group, min(count, len(group)))]
 
 
 def _pasted(passages: list[Passage], random: Random) -> list[Passage]:

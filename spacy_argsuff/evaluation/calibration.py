@@ -9,7 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..annotations.arguments import REASONS
+from ..annotations.arguments import REASONS, ArgumentData
 from ..annotations.marks import SPANS_KEY
 from ..annotations.results import write_arguments
 from ..corpora.reader import make_example
@@ -17,37 +17,55 @@ from ..errors import ArgsuffError
 from ..pipeline.assembly import classifiers, unused_generators
 from ..pipeline.scorers import matched_arguments
 from ..pipeline.spans import SpanFinder
+from ..pipeline.sufficiency import SufficiencyClassifier
 from ..pipeline.verdicts import OUTPUT_COUNT, REASON_OUTPUTS, VERDICT_OUTPUTS, probability
 
 # How firmly the fit is held at "no change". It matters only for a few dozen arguments or fewer.
 _PRIOR = 1.0
 
 
-def calibrate(nlp: Language, references: list[Doc]) -> int:
-    """Change the classifier's head, and return the number of arguments that the fit rests on."""
+def calibrate(nlp: Language, corpora: list[list[Doc]]) -> int:
+    """Change the classifier's head, and return the number of arguments that the fit rests on.
+
+    Each corpus counts the same, so that a large and easy one cannot make the scores overconfident.
+    """
     if len(found := classifiers(nlp)) != 1:
         raise ArgsuffError("Calibration needs a pipeline with one argsuff_sufficiency component.")
     [classifier] = found
+    judged = [rows for references in corpora if (rows := _judged(nlp, classifier, references))]
+    if not judged:
+        return 0
+    golds = [gold for rows in judged for gold, _ in rows]
+    logits = numpy.array([row for rows in judged for _, row in rows], dtype=float)
+    weights = numpy.array([len(golds) / len(judged) / len(rows) for rows in judged for _ in rows])
+    scales, shifts = fit_verdicts(logits, numpy.array([gold.sufficient for gold in golds]), weights)
+    shifts[REASON_OUTPUTS] = fit_reasons(logits[:, REASON_OUTPUTS], [gold.reason for gold in golds])
+    classifier.rescale(scales, shifts)
+    return len(golds)
+
+
+def _judged(
+    nlp: Language, classifier: SufficiencyClassifier, references: list[Doc]
+) -> list[tuple[ArgumentData, numpy.ndarray]]:
+    """Each labelled argument that reaches the classifier, with the classifier's outputs."""
     finds_spans = classifier.finder or any(isinstance(one, SpanFinder) for _, one in nlp.pipeline)
     given = (make_example(nlp, one, give_spans=not finds_spans).predicted for one in references)
     docs = list(nlp.pipe(given, disable=[*unused_generators(nlp), classifier.name]))
     for doc, arguments in zip(docs, classifier.read_arguments(docs), strict=True):
         write_arguments(doc, arguments)
-    lessons = [
-        (doc, argument, gold)
+    matches = [
+        (gold, (doc, argument))
         for doc, reference in zip(docs, references, strict=True)
         for gold, argument in matched_arguments(Example(doc, reference), SPANS_KEY)
         if gold.sufficient is not None and argument and argument.premises
     ]
-    if lessons:
-        logits = numpy.array(list(classifier.logits([lesson[:2] for lesson in lessons])), dtype=float)
-        scales, shifts = fit_verdicts(logits, numpy.array([gold.sufficient for *_, gold in lessons]))
-        shifts[REASON_OUTPUTS] = fit_reasons(logits[:, REASON_OUTPUTS], [gold.reason for *_, gold in lessons])
-        classifier.rescale(scales, shifts)
-    return len(lessons)
+    logits = classifier.logits([found for _, found in matches])
+    return [(gold, next(logits)) for gold, _ in matches]
 
 
-def fit_verdicts(logits: numpy.ndarray, sufficient: numpy.ndarray) -> tuple[numpy.ndarray, numpy.ndarray]:
+def fit_verdicts(
+    logits: numpy.ndarray, sufficient: numpy.ndarray, weights: numpy.ndarray
+) -> tuple[numpy.ndarray, numpy.ndarray]:
     """Platt scaling of the two verdict outputs together. The others keep scale 1 and shift 0."""
 
     def unpacked(values: numpy.ndarray) -> tuple[numpy.ndarray, numpy.ndarray]:
@@ -59,7 +77,7 @@ def fit_verdicts(logits: numpy.ndarray, sufficient: numpy.ndarray) -> tuple[nump
         scales, shifts = unpacked(values)
         scores = probability(logits * scales + shifts).clip(1e-9, 1 - 1e-9)
         likelihood = xlogy(sufficient, scores) + xlogy(~sufficient, 1 - scores)
-        return float(_PRIOR * values @ values - likelihood.sum())
+        return float(_PRIOR * values @ values - weights @ likelihood)
 
     return unpacked(minimize(loss, numpy.zeros(4)).x)
 

@@ -44,7 +44,7 @@ def tune(data: Path, profile: Path, weights: str, gpu_id: int, say: Callable[[st
             component.from_bytes(tuned.to_bytes())
             say(f"{component.name} was tuned on {len(lessons)} texts.")
     if len(labelled_passages(dev)) >= _FEWEST_TO_CALIBRATE:
-        say(f"Calibrated on {calibrate(nlp, dev)} arguments.")
+        say(f"Calibrated on {calibrate(nlp, [dev])} arguments.")
     return nlp
 
 
