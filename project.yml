@@ -12,7 +12,7 @@ vars:
   version: 0.1.0
   spans_steps: 700
   conclusion_steps: 200
-  sufficiency_steps: 560
+  sufficiency_steps: 520
   open_spans_steps: 400
   open_conclusion_steps: 120
   open_sufficiency_steps: 900
