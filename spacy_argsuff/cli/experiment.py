@@ -14,6 +14,7 @@ from spacy.tokens import Doc
 from ..batch.on_ray import connected
 from ..corpora.folds import (
     FOLD_COUNT,
+    Items,
     argument_items,
     claim_items,
     grouped_folds,
@@ -21,7 +22,7 @@ from ..corpora.folds import (
 )
 from ..corpora.ukp import read_ukp
 from ..errors import ArgsuffError
-from ..experiments.runs import Executor, cross_validate, run_here, run_on_ray
+from ..experiments.runs import Executor, System, cross_validate, run_here, run_on_ray
 from ..experiments.store import Store
 from ..pipeline.inputs import DEFAULT_VARIANT, reads_generated
 from .options import GpuId, Weights
@@ -63,9 +64,7 @@ def generation(
         generator_system(name, profile, trials=trials, gpu_id=gpu_id) for name in _names(systems, SYSTEMS)
     ]
     items = claim_items(_essays(ukp), spacy.blank("en"))
-    with _executor(ray, gpu_id) as execute:
-        for system in chosen:
-            cross_validate(system, items, grouped_folds(items), numbers, store, execute)
+    _run_on_grouped_folds(chosen, items, numbers, store, ray, gpu_id)
 
 
 @app.command()
@@ -165,9 +164,7 @@ def usefulness(
     names = ("majority", DEFAULT_VARIANT, "all")
     chosen = [classifier_system(name, profile, trials=trials, loss=None, gpu_id=gpu_id) for name in names]
     items = infilled_items(data, weights, gpu_id)
-    with _executor(ray, gpu_id) as execute:
-        for system in chosen:
-            cross_validate(system, items, grouped_folds(items), numbers, store, execute)
+    _run_on_grouped_folds(chosen, items, numbers, store, ray, gpu_id)
     scores = score_folds(store.read(), {id: doc._.sufficient for id, doc in items.items()})
     page = f"{sufficiency_table(scores, [DEFAULT_VARIANT], published=False)}\n{verdict(scores)}\n"
     (results / "tables.md").write_text(page, encoding="utf-8")
@@ -188,6 +185,15 @@ def _fold_numbers(listed: str) -> list[int]:
     if not all(spans):
         raise ArgsuffError(f"--folds is {listed!r}. Give numbers from 0 to {FOLD_COUNT - 1}, such as 0-4,7.")
     return sorted({number for span in spans for number in span})
+
+
+def _run_on_grouped_folds(
+    systems: list[System], items: Items, numbers: list[int], store: Store, ray: str, gpu_id: int
+) -> None:
+    folds = grouped_folds(items)
+    with _executor(ray, gpu_id) as execute:
+        for system in systems:
+            cross_validate(system, items, folds, numbers, store, execute)
 
 
 def _job_gpu(gpu_id: int, ray: str) -> int:

@@ -14,14 +14,13 @@ from ..annotations.marks import CONCLUSION, SPANS_KEY, Mark, read_marks, write_m
 from ..annotations.results import read_arguments, write_arguments
 from ..errors import ArgsuffError
 from .passages import GROUP_KEY, labelled_passages
+from .ukp import numbered_lines
 from .ukp_files import FOLDS, how_to_get, read_files
 
 FOLDS_PER_REPETITION = 5
 FOLD_COUNT = 100
 
 Items = dict[str, Doc]
-
-_LINE = re.compile(r"\S(?:.*\S)?")
 
 
 @dataclass(frozen=True)
@@ -37,8 +36,7 @@ def argument_items(essays: Iterable[Doc], nlp: Language) -> Items:
     """Each labelled UKP paragraph as a Doc, under the corpus's own id."""
     items = {}
     for essay in essays:
-        # Line 0 is the title and line 1 the opening, so argument n is line n + 1.
-        numbers = {line.start(): index - 1 for index, line in enumerate(_LINE.finditer(essay.text))}
+        numbers = {line.start(): number for number, line in numbered_lines(essay.text).items()}
         for argument, passage in zip(essay._.arguments, labelled_passages([essay]), strict=True):
             items[f"{passage.group}_{numbers[argument.span.start_char]}"] = passage.to_doc(nlp)
     return dict(sorted(items.items()))
@@ -49,14 +47,14 @@ def claim_items(essays: Iterable[Doc], nlp: Language) -> Items:
     items = {}
     for essay in essays:
         name, marks = essay.user_data[GROUP_KEY], read_marks(essay, SPANS_KEY)
-        for index, line in enumerate(_LINE.finditer(essay.text)):
+        for number, line in numbered_lines(essay.text).items():
             for start, end, label in marks:
                 if label == CONCLUSION and line.start() <= start < line.end():
                     doc = nlp.make_doc(line.group())
                     write_marks(doc, SPANS_KEY, [Mark(start - line.start(), end - line.start(), label)])
                     write_arguments(doc, find_arguments(doc, SPANS_KEY))
                     doc.user_data[GROUP_KEY] = name
-                    items[claim_id(f"{name}_{index - 1}", start - line.start())] = doc
+                    items[claim_id(f"{name}_{number}", start - line.start())] = doc
     return dict(sorted(items.items()))
 
 

@@ -42,6 +42,11 @@ def read_ukp(folder: Path, nlp: Language, sha256: str = PUBLISHED_SHA256) -> Spl
     return splits
 
 
+def numbered_lines(text: str) -> dict[int, re.Match[str]]:
+    """An essay's lines by the corpus's argument numbers: the title is -1 and the opening 0."""
+    return dict(enumerate(re.finditer(r"\S(?:.*\S)?", text), start=-1))
+
+
 def checksum(files: dict[str, bytes]) -> str:
     return hashlib.sha256(b"".join(name.encode() + files[name] for name in sorted(files))).hexdigest()
 
@@ -64,11 +69,10 @@ def _essay(nlp: Language, name: str, text: str, brat: str, labels: dict[int, tup
     doc = nlp.make_doc(text)
     write_marks(doc, SPANS_KEY, sorted(marks))
     marks = read_marks(doc, SPANS_KEY)
-    # Line 0 is the title and line 1 the opening, so argument n is line n + 1.
-    lines = list(re.finditer(r"\S(?:.*\S)?", text))
+    lines = numbered_lines(text)
     arguments = []
     for number, (tokenised, sufficient) in sorted(labels.items()):
-        start, end = lines[number + 1].span()
+        start, end = lines[number].span()
         _check_same(text[start:end], tokenised, f"{name}, argument {number}")
         own = [mark for mark in marks if start <= mark.start < end]
         arguments.append(replace(argument_of(start, end, own), sufficient=sufficient))

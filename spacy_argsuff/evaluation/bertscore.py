@@ -9,7 +9,7 @@ from spacy.training import Example
 from thinc.api import get_torch_default_device
 
 from ..annotations.marks import SPANS_KEY
-from ..errors import ArgsuffError
+from ..errors import needs_train_extra
 from ..models.adapter import quiet_transformers
 from ..models.backbones import Backbone
 from ..pipeline.scorers import Scorer, conclusion_pairs, score_conclusions
@@ -23,9 +23,7 @@ def rescaled_bertscores(pairs: list[tuple[str, str]]) -> list[float]:
     try:
         import bert_score
     except ImportError as error:
-        raise ArgsuffError(
-            'BERTScore needs the train extra. In a clone, run: pip install ".[train]"'
-        ) from error
+        raise needs_train_extra("BERTScore") from error
     from transformers import AutoTokenizer
 
     folder = _JUDGE.locate()

@@ -10,7 +10,7 @@ from spacy.util import load_config_from_str, load_model_from_config
 from ..annotations.results import read_arguments
 from ..corpora.folds import FOLDS_PER_REPETITION, Items, claim_id, with_generated
 from ..corpora.reader import make_example
-from ..errors import ArgsuffError
+from ..errors import ArgsuffError, needs_train_extra
 from ..evaluation.bertscore import rescaled_bertscores
 from ..pipeline.assembly import select_device
 from .recipes import Recipe, read_recipe, search
@@ -68,7 +68,7 @@ def _rated(nlp: Language, test: list[Doc]) -> Rows:
     try:
         from rouge_score.rouge_scorer import RougeScorer
     except ImportError as error:
-        raise ArgsuffError('ROUGE needs the train extra. In a clone, run: pip install ".[train]"') from error
+        raise needs_train_extra("ROUGE") from error
     docs = nlp.pipe(make_example(nlp, doc, give_spans=True).predicted for doc in test)
     pairs = [
         (doc._.generated_conclusion or "", gold._.arguments[0].conclusion.text)

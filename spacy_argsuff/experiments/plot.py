@@ -4,7 +4,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from ..errors import ArgsuffError
+from ..errors import needs_train_extra
 from .tables import PEOPLE_F1, PUBLISHED_F1, Scores
 
 
@@ -12,9 +12,7 @@ def plot_scores(scores: Scores, path: Path) -> None:
     try:
         from matplotlib.figure import Figure
     except ImportError as error:
-        raise ArgsuffError(
-            'The plot needs the train extra. In a clone, run: pip install ".[train]"'
-        ) from error
+        raise needs_train_extra("The plot") from error
     systems = list(dict.fromkeys([*scores, *PUBLISHED_F1]))
     figure = Figure(figsize=(7.5, 1.3 + 0.32 * len(systems)), layout="constrained")
     axes: Any = figure.subplots()

@@ -15,7 +15,7 @@ from spacy.util import dot_to_dict, load_config
 from thinc.api import Config
 
 from ..corpora.splits import write_docs
-from ..errors import ArgsuffError
+from ..errors import ArgsuffError, needs_train_extra
 
 
 @dataclass(frozen=True)
@@ -92,9 +92,7 @@ def search(recipe: Recipe, trials: int, train_docs: list[Doc], dev_docs: list[Do
     try:
         import optuna
     except ImportError as error:
-        raise ArgsuffError(
-            'A search needs the train extra. In a clone, run: pip install ".[train]"'
-        ) from error
+        raise needs_train_extra("A search") from error
     sizes, rates = recipe.batch_size_range or [recipe.batch_size], recipe.rate_range or [recipe.rate]
     space = {
         "batch_size": optuna.distributions.IntDistribution(min(sizes), max(sizes)),
