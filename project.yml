@@ -10,13 +10,13 @@ vars:
   # What the classifier reads. docs/components.md lists the eight variants.
   input: premises+conclusion
   version: 0.1.0
-  spans_steps: 700
-  conclusion_steps: 200
-  sufficiency_steps: 520
+  spans_steps: 800
+  conclusion_steps: 300
+  sufficiency_steps: 750
   open_spans_steps: 400
   open_conclusion_steps: 120
   open_sufficiency_steps: 900
-  open_natural_steps: 220
+  open_natural_steps: 560
   # The experiments. docs/experiments.md explains each.
   profile: cpu
   results: metrics/experiments
@@ -95,7 +95,7 @@ commands:
       - >-
         python -m spacy train configs/spans.cfg --output training/all/spans --gpu-id ${vars.gpu_id}
         --paths.train data/all/train --paths.dev data/all/dev --vars.steps ${vars.spans_steps}
-        --paths.start training/open/spans/model-last --corpora.train.sampler.short_texts 0.5
+        --paths.start training/open/spans/model-last --corpora.train.sampler.short_texts 0.4
     deps: [configs/spans.cfg, data/all, training/open/spans/model-last]
     outputs: [training/all/spans/model-last]
 
@@ -126,7 +126,8 @@ commands:
         --paths.train data/all-infilled/train --paths.dev data/all-infilled/dev --vars.steps ${vars.sufficiency_steps}
         --components.argsuff_sufficiency.input ${vars.input}
         --paths.start training/open/natural/model-last --corpora.train.sampler.per_family 1
-        --corpora.train.sampler.families 0.4 --corpora.train.sampler.padding 0.3
+        --corpora.train.sampler.families 0.6 --corpora.train.sampler.rated_singles 0.5
+        --corpora.train.sampler.padding 0.3
     deps: [configs/sufficiency.cfg, data/all-infilled, training/open/natural/model-last]
     outputs: [training/all/sufficiency/model-last]
 
@@ -223,7 +224,7 @@ commands:
         python -m spacy train configs/sufficiency.cfg --output training/open/natural --gpu-id ${vars.gpu_id}
         --paths.train data/open-infilled/train --paths.dev data/open-infilled/dev --vars.steps ${vars.open_natural_steps}
         --components.argsuff_sufficiency.input ${vars.input}
-        --paths.start training/open/sufficiency/model-last --corpora.train.sampler.per_family 1
+        --paths.start training/open/sufficiency/model-last --corpora.train.sampler.per_family 2
         --corpora.train.sampler.families 0.6 --corpora.train.sampler.padding 0.4
     deps: [configs/sufficiency.cfg, data/open-infilled, training/open/sufficiency/model-last]
     outputs: [training/open/natural/model-last]

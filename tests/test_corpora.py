@@ -56,6 +56,29 @@ def test_a_missing_or_corrupt_corpus_says_where_to_get_it(tmp_path, blank, files
     )
 
 
+@pytest.mark.parametrize(
+    ("split", "stance", "relation", "relabel", "label"),
+    [
+        ("train", "Against", "attacks", True, "PREMISE"),
+        ("train", "Against", "attacks", False, "CONCLUSION"),
+        ("train", "Against", "supports", True, "CONCLUSION"),
+        ("train", "For", "attacks", True, "CONCLUSION"),
+        ("test", "Against", "attacks", True, "CONCLUSION"),
+    ],
+)
+def test_only_a_rebutted_objection_in_training_becomes_a_premise(
+    tmp_path, blank, split, stance, relation, relabel, label
+):
+    links = f"A1\tStance T3 {stance}\nR1\t{relation} Arg1:T2 Arg2:T3\t\n"
+    files = FILES | {
+        "essay001.ann": FILES["essay001.ann"] + links.encode(),
+        "train-test-split.csv": f'"ID";"SET"\r"essay001";"{split.upper()}"'.encode(),
+    }
+    write_files(tmp_path, files)
+    [doc] = read_ukp(tmp_path, blank, checksum(files), objections_as_premises=relabel)[split]
+    assert doc.spans["argsuff"][-1].label_ == label
+
+
 def test_a_label_for_other_text_is_refused(tmp_path, blank):
     files = FILES | {"data-tokenized.tsv": FILES["data-tokenized.tsv"].replace(b"aunt", b"uncle")}
     write_files(tmp_path, files)

@@ -40,7 +40,7 @@ def prepare(
     if ukp is not None:
         if download:
             fetch_missing(ukp)
-        corpora["ukp"] = read_ukp(ukp, nlp)
+        corpora["ukp"] = read_ukp(ukp, nlp, objections_as_premises=True)
     corpora["contrast"] = read_contrast(corpus, nlp)
     for folder in sorted({path.parent for path in corpus.glob("*/*.jsonl")}):
         corpora[folder.name] = read_contrast(folder, nlp)

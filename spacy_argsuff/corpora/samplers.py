@@ -70,18 +70,34 @@ def make_sufficiency_sampler(
     cue_edits: float = 0.15,
     mismarks: float = 0.05,
     negatives: float = 0.1,
-    twins: float = 0.4,
+    twins: float = 0.2,
+    cued_twins: float = 1.0,
     per_family: int = 4,
     families: float = 1.0,
+    rated_singles: float = 1.0,
     padding: float = 0.0,
 ) -> Sampler:
-    """Labelled arguments, some with an edit that keeps the label, and flawed copies of sound ones."""
+    """Labelled arguments, some with an edit that keeps the label, and flawed copies of sound ones.
+
+    An epoch has every essay, and the given shares of the families and of the rated texts that have none.
+    """
+
+    def share_of(group: list[Doc]) -> float:
+        if len(group) > 1:
+            return families
+        return rated_singles if any(one.score is not None for one in group[0]._.arguments) else 1.0
+
+    def twin_chance(passage: Passage) -> float:
+        # The rated corpus was written so that cues say nothing. It is other data that needs twins.
+        if passage.rating is not None:
+            return 0.0
+        # Verdicts follow a deleted cue far more often than an inserted one.
+        return cued_twins if edits.delete_example_cues(passage) else twins
 
     def sample(docs: list[Doc], random: Random) -> list[Passage]:
         passages = []
         for group in _groups(docs):
-            # An essay or a text that stands alone is in every epoch.
-            if len(group) == 1 or random.random() < families:
+            if random.random() < share_of(group):
                 drawn = labelled_passages(random.sample(group, min(per_family, len(group))))
                 passages += [
                     _padded(one, group, random) if random.random() < padding else one for one in drawn
@@ -94,10 +110,8 @@ def make_sufficiency_sampler(
         ]
         for edit, share in ((edits.toggle_example_cue, cue_edits), (edits.mismark, mismarks)):
             passages = [edit(one, random) if random.random() < share else one for one in passages]
-        # The rated corpus was written so that cues say nothing. It is other data that needs twins.
         return flawed + [
-            _with_twin(one, random) if one.rating is None and random.random() < twins else one
-            for one in passages
+            _with_twin(one, random) if random.random() < twin_chance(one) else one for one in passages
         ]
 
     return sample

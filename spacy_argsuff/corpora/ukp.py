@@ -11,7 +11,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..annotations.arguments import argument_of
-from ..annotations.marks import SPANS_KEY, Mark, normal_label, read_marks, write_marks
+from ..annotations.marks import PREMISE, SPANS_KEY, Mark, normal_label, read_marks, write_marks
 from ..annotations.results import write_arguments
 from ..errors import ArgsuffError
 from .passages import GROUP_KEY
@@ -21,11 +21,19 @@ from .ukp_files import DOWNLOADS, ESSAY_SPLIT, LABELS, how_to_get, read_files
 # Of the files that are read, so that it holds for the zips and for unpacked folders.
 PUBLISHED_SHA256 = "3ad6abcaef4dffec4d2af3b78921ea0fef59ba3abfaa8e787908dfc189c89afc"
 
-_BRAT_SPAN = re.compile(r"^T\d+\t(\w+) (\d+) (\d+)\t([^\r\n]*)", re.MULTILINE)
+_BRAT_SPAN = re.compile(r"^(T\d+)\t(\w+) (\d+) (\d+)\t([^\r\n]*)", re.MULTILINE)
+_OPPOSING = re.compile(r"^A\d+\tStance (T\d+) Against", re.MULTILINE)
+_ATTACKED = re.compile(r"^R\d+\tattacks Arg1:T\d+ Arg2:(T\d+)", re.MULTILINE)
 
 
-def read_ukp(folder: Path, nlp: Language, sha256: str = PUBLISHED_SHA256) -> Splits:
-    """The essays in the published split, with a tenth of the training essays held out for development."""
+def read_ukp(
+    folder: Path, nlp: Language, sha256: str = PUBLISHED_SHA256, *, objections_as_premises: bool = False
+) -> Splits:
+    """The essays in the published split, with a tenth of the training essays held out for development.
+
+    The corpus calls an objection a claim even where the writer rebuts it. That is not what the paragraph
+    concludes, so `objections_as_premises` relabels it, in the training essays only.
+    """
     files = read_files(folder)
     if missing := [download.name for download in DOWNLOADS if download.telltale not in files]:
         raise ArgsuffError(f"{folder} lacks {' and '.join(missing)}. {how_to_get(folder)}")
@@ -37,8 +45,10 @@ def read_ukp(folder: Path, nlp: Language, sha256: str = PUBLISHED_SHA256) -> Spl
     labels = _labels(files[LABELS])
     splits: Splits = {split: [] for split in SPLITS}
     for name, published in list(csv.reader(files[ESSAY_SPLIT].decode().splitlines(), delimiter=";"))[1:]:
-        doc = _essay(nlp, name, files[f"{name}.txt"].decode(), files[f"{name}.ann"].decode(), labels[name])
-        splits["test" if published == "TEST" else "dev" if tenth_of(name) == 0 else "train"].append(doc)
+        split = "test" if published == "TEST" else "dev" if tenth_of(name) == 0 else "train"
+        text, brat = files[f"{name}.txt"].decode(), files[f"{name}.ann"].decode()
+        objections = _rebutted_claims(brat) if objections_as_premises and split == "train" else set()
+        splits[split].append(_essay(nlp, name, text, _marks(name, text, brat, objections), labels[name]))
     return splits
 
 
@@ -61,13 +71,21 @@ def _labels(table: bytes) -> dict[str, dict[int, tuple[str, bool]]]:
     return labels
 
 
-def _essay(nlp: Language, name: str, text: str, brat: str, labels: dict[int, tuple[str, bool]]) -> Doc:
+def _rebutted_claims(brat: str) -> set[str]:
+    return set(_OPPOSING.findall(brat)) & set(_ATTACKED.findall(brat))
+
+
+def _marks(name: str, text: str, brat: str, objections: set[str]) -> list[Mark]:
     marks = []
-    for label, start, end, quoted in _BRAT_SPAN.findall(brat):
-        marks.append(Mark(int(start), int(end), normal_label(label)))
+    for id, label, start, end, quoted in _BRAT_SPAN.findall(brat):
+        marks.append(Mark(int(start), int(end), PREMISE if id in objections else normal_label(label)))
         _check_same(text[int(start) : int(end)], quoted, f"{name}.ann, span {start}-{end}")
+    return sorted(marks)
+
+
+def _essay(nlp: Language, name: str, text: str, marks: list[Mark], labels: dict[int, tuple[str, bool]]) -> Doc:
     doc = nlp.make_doc(text)
-    write_marks(doc, SPANS_KEY, sorted(marks))
+    write_marks(doc, SPANS_KEY, marks)
     marks = read_marks(doc, SPANS_KEY)
     lines = numbered_lines(text)
     arguments = []

@@ -86,13 +86,13 @@ def dev_score(nlp: Language) -> float:
 
 def search(recipe: Recipe, trials: int, train_docs: list[Doc], dev_docs: list[Doc], gpu_id: int) -> Language:
     """The best of `trials` runs on the development data. The first has the recipe's own settings."""
-    best = fit(recipe, train_docs, dev_docs, gpu_id)
     if trials == 1:
-        return best
+        return fit(recipe, train_docs, dev_docs, gpu_id)
     try:
         import optuna
     except ImportError as error:
         raise needs_train_extra("A search") from error
+    best = fit(recipe, train_docs, dev_docs, gpu_id)
     sizes, rates = recipe.batch_size_range or [recipe.batch_size], recipe.rate_range or [recipe.rate]
     space = {
         "batch_size": optuna.distributions.IntDistribution(min(sizes), max(sizes)),

@@ -24,16 +24,16 @@ def tune(data: Path, profile: Path, weights: str, gpu_id: int, say: Callable[[st
     select_device(gpu_id)
     nlp = load_pipeline(None, weights)
     train, dev = (read_docs(data / split, nlp.vocab) for split in ("train", "dev"))
+    if len({passage.sufficient for passage in labelled_passages(train)}) == 1:
+        raise ArgsuffError(
+            "Every training label is the same, so the classifier would learn to give only that verdict. "
+            "Label both sufficient and insufficient arguments, and check what `convert` dropped."
+        )
     for component in own_components(nlp):
         lessons, checks = (_LESSONS[component.task](nlp, docs) for docs in (train, dev))
         if not lessons:
             say(f"{component.name} keeps the shipped weights: the data has nothing for it to learn from.")
             continue
-        if component.task == "sufficiency" and len({doc._.sufficient for doc in lessons}) < 2:
-            raise ArgsuffError(
-                "Every training label is the same, so the classifier would learn to give only that verdict. "
-                "Label both sufficient and insufficient arguments, and check what `convert` dropped."
-            )
         if not checks:
             say(f"There is no development data for {component.name}. The training data picks its epoch.")
         recipe = read_recipe(profile, component.task).with_settings(weights=weights)

@@ -19,7 +19,7 @@ VERDICT_OUTPUTS, REASON_OUTPUTS = slice(0, 2), slice(2, OUTPUT_COUNT)
 
 _TOO_LITTLE = (ANECDOTE, THIN)
 _REASON_WEIGHT = 0.5
-_CONSISTENCY_WEIGHT = 0.25
+_CONSISTENCY_WEIGHT = 0.5
 _LONGEST_SCRAP = 20
 # Training is full of made-up flaws, so "supports" doubts too readily. Chosen on development data.
 _SUPPORTS_BIAS = 1.0
