@@ -11,6 +11,7 @@ from spacy_argsuff.annotations.results import has_full_spans
 from spacy_argsuff.cli import app
 from spacy_argsuff.corpora.passages import GROUP_KEY
 from spacy_argsuff.corpora.splits import read_docs
+from spacy_argsuff.experiments.tuning import tune
 from spacy_argsuff.importers.brat import read_brat
 from spacy_argsuff.importers.convert import split_docs, to_docs
 from spacy_argsuff.importers.records import Importer
@@ -86,7 +87,8 @@ def test_a_csv_may_have_labels_spans_or_both(tmp_path, blank):
     [
         ({"text": "It is so.", "label": "maybe"}, "'maybe' is no verdict"),
         ({"text": "", "label": 1}, "Empty"),
-        ({"text": "Tea is  good.", "label": 0}, "repeats"),
+        ({"text": "Tea is  good.", "label": "1.0"}, "repeats"),
+        ({"text": "Tea is good.", "label": "0.0"}, "with another label"),
         ({"text": "It is so.", "spans": [{"start": 0, "end": 99, "label": "claim"}]}, "not inside"),
         ({"text": "It is so.", "spans": "0-2"}, "not a JSON list"),
         ({"text": "It is so. We know it.\n\nIt is not so. We saw it.", "label": 0}, "several paragraphs"),
@@ -98,6 +100,67 @@ def test_a_row_that_is_dropped_says_why(tmp_path, blank, row, why):
     docs, drops = from_table(blank, tmp_path / "a.jsonl", lines.encode())
     assert (len(docs), drops[0].place) == (1, "line 2")
     assert why in drops[0].why
+
+
+@pytest.mark.parametrize(
+    ("row", "what"),
+    [
+        (
+            {
+                "text": "Cars smell. They kill.\n\nIt is late. So we ban cars.",
+                "label": 1,
+                "conclusion": "we ban cars",
+            },
+            "label",
+        ),
+        ({"text": "It is so.", "conclusion": "It is so", "reason": "thin"}, "reason"),
+        ({"text": "It is so.", "conclusion": "It is so", "spans": [[0, 8, "claim"]]}, "conclusion"),
+    ],
+)
+def test_a_cell_that_cannot_be_used_is_named_and_the_text_is_kept(tmp_path, blank, row, what):
+    [doc], drops = from_table(blank, tmp_path / "a.jsonl", json.dumps(row).encode())
+    assert ([drop.what for drop in drops], doc._.arguments[0].sufficient) == ([what], None)
+
+
+def test_a_blank_among_the_groups_is_named(tmp_path, blank):
+    _, drops = from_table(blank, tmp_path / "a.csv", b"text,label,group\nIt is so.,1,a\nIt is not.,0,\n")
+    assert [(drop.what, drop.place) for drop in drops] == [("group", "row 3")]
+
+
+def test_a_json_array_is_not_taken_for_a_missing_column(tmp_path, blank):
+    with pytest.raises(ArgsuffError, match="no usable row"):
+        from_table(blank, tmp_path / "a.jsonl", json.dumps([{"text": "It is so."}], indent=1).encode())
+
+
+@pytest.mark.parametrize("counted_on", [TEXT, TEXT.replace("\r\n", "\n")])
+def test_table_offsets_survive_either_count_of_a_line_end(tmp_path, blank, counted_on):
+    wanted = [("Soup is good", "CONCLUSION"), ("it is cheap to make", "PREMISE")]
+    offsets = [[start := counted_on.index(words), start + len(words), label] for words, label in wanted]
+    [doc], _ = from_table(blank, tmp_path / "a.jsonl", json.dumps({"text": TEXT, "spans": offsets}).encode())
+    assert spans(doc) == wanted
+
+
+def test_a_brat_conclusion_in_pieces_is_one_span(tmp_path, blank):
+    ann = b"T1\tClaim 0 4;15 31\tCars should be banned\n"
+    write_files(tmp_path, {"a.txt": b"Cars, I think, should be banned.", "a.ann": ann})
+    importer = Importer({})
+    [doc] = to_docs(read_brat(tmp_path, importer), importer, blank)
+    assert spans(doc) == [("Cars, I think, should be banned", "CONCLUSION")]
+    assert [drop.what for drop in importer.drops] == ["gap"]
+
+
+def test_each_split_gets_both_labels(tmp_path, blank):
+    rows = "".join(f"It is so for the {number}th time.,{int(number > 2)}\n" for number in range(12))
+    docs, _ = from_table(blank, tmp_path / "a.csv", f"text,label\n{rows}".encode())
+    for own in split_docs(docs).values():
+        assert {doc._.arguments[0].sufficient for doc in own} == {True, False}
+
+
+def test_tuning_on_one_kind_of_label_is_refused_before_any_training(tmp_path):
+    (tmp_path / "a.csv").write_text("text,label\nIt is so.,1\nIt is not.,1\nIt may be.,1\n")
+    CliRunner().invoke(app, ["convert", str(tmp_path / "a.csv"), str(tmp_path)])
+    with pytest.raises(ArgsuffError, match="Every training label is the same"):
+        tune(tmp_path, tmp_path / "no-profile.cfg", "default", -1, print)
 
 
 def test_offsets_count_the_spaces_that_open_a_cell(tmp_path, blank):

@@ -164,13 +164,20 @@ def test_a_twin_follows_its_unrated_original(tmp_path, blank):
     parts = parse_markup("<c>Soup is good</c>. For example, <p>it is warm</p>.")
     docs = [Passage(parts, str(rating), True, rating=rating).to_doc(blank) for rating in (None, 0.9)]
     write_docs(docs, tmp_path / "train.spacy")
-    sampler = make_sufficiency_sampler(cue_edits=0, mismarks=0, negatives=0, twins=1)
+    sampler = make_sufficiency_sampler(cue_edits=0, mismarks=0, negatives=0, twins=0)
     references = [example.reference for example in make_corpus(str(tmp_path), sampler=sampler)(blank)]
     assert [doc.text for doc in references if TWIN_KEY in doc.user_data] == [
         docs[0].text,
         "Soup is good. It is warm.",
     ]
     assert [doc._.sufficiency for doc in references if TWIN_KEY not in doc.user_data] == [0.9]
+
+
+def test_an_epoch_can_leave_out_rated_texts_and_keep_the_rest(blank):
+    parts = parse_markup("<c>Soup is good</c>, as <p>it is warm</p>.")
+    docs = [Passage(parts, str(rating), True, rating=rating).to_doc(blank) for rating in (None, 0.9)]
+    sampler = make_sufficiency_sampler(negatives=0, rated_singles=0)
+    assert [passage.rating for passage in sampler(docs, Random(0))] == [None]
 
 
 def test_an_example_shows_the_pipeline_no_verdict(contrast, blank):

@@ -40,14 +40,17 @@ def convert(
         raise ArgsuffError(f"{source} is neither a brat folder nor a {', '.join(SUFFIXES)} file.")
     docs = to_docs(records, importer, spacy.blank("en"))
     _show(importer.drops)
+    out.mkdir(parents=True, exist_ok=True)
+    lines = (printable(f"{place}: {what} dropped: {why}") + "\n" for what, why, place in importer.drops)
+    (out / "dropped.txt").write_text("".join(lines), encoding="utf-8")
     for split, own in split_docs(docs).items():
         write_docs(own, out / split / "own.spacy")
         marked = sum(SPANS_KEY in doc.spans for doc in own)
         labels = Counter(passage.sufficient for passage in labelled_passages(own))
         verdicts = f"{labels[True]} sufficient and {labels[False]} insufficient arguments"
         print(f"{split}: {len(own)} texts, {marked} with spans, {verdicts}")
-    lines = (printable(f"{place}: {what} dropped: {why}") + "\n" for what, why, place in importer.drops)
-    (out / "dropped.txt").write_text("".join(lines), encoding="utf-8")
+        if len(labels) == 1:
+            print(f"  With one kind of label, {split} has no macro F1. Label more texts of the other kind.")
 
 
 def tune(

@@ -83,7 +83,9 @@ def _marks(name: str, text: str, brat: str, objections: set[str]) -> list[Mark]:
     return sorted(marks)
 
 
-def _essay(nlp: Language, name: str, text: str, marks: list[Mark], labels: dict[int, tuple[str, bool]]) -> Doc:
+def _essay(
+    nlp: Language, name: str, text: str, marks: list[Mark], labels: dict[int, tuple[str, bool]]
+) -> Doc:
     doc = nlp.make_doc(text)
     write_marks(doc, SPANS_KEY, marks)
     marks = read_marks(doc, SPANS_KEY)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..annotations.marks import Mark
+from ..annotations.marks import PREMISE, Mark
 from ..errors import ArgsuffError
 from ..readers.prose import read_text
 from .records import Annotated, Importer, Verdict
@@ -42,9 +42,13 @@ def _annotated(text: str, lines: list[str], place: str, importer: Importer) -> A
         if not _matches(text, span):
             importer.drop("span", "its offsets do not match the text that it quotes", f"{place}, {span[1]}")
             continue
-        starts[span[1]] = _fragments(text, span)[0][0]
+        pieces = sorted(_fragments(text, span))
+        starts[span[1]] = pieces[0][0]
         if label := importer.span_label(span[2], f"{place}, {span[1]}"):
-            marks += [Mark(start, end, label) for start, end in _fragments(text, span)]
+            if label != PREMISE and len(pieces) > 1:
+                importer.drop("gap", "a conclusion in pieces is read as one span", f"{place}, {span[1]}")
+                pieces = [(pieces[0][0], pieces[-1][1])]
+            marks += [Mark(start, end, label) for start, end in pieces]
     for number, line in enumerate(lines, start=1):
         where = f"{place}, line {number}"
         if attribute := _VERDICT.fullmatch(line):

@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..annotations.arguments import ArgumentData, find_arguments
-from ..annotations.marks import SPANS_KEY, Mark, write_marks
+from ..annotations.marks import PREMISE, SPANS_KEY, Mark, write_marks
 from ..annotations.paragraphs import find_paragraphs
 from ..annotations.results import write_arguments
 from ..corpora.passages import GROUP_KEY
@@ -19,12 +19,13 @@ from .records import Annotated, Importer
 
 
 def to_docs(records: Iterable[Annotated], importer: Importer, nlp: Language) -> list[Doc]:
-    docs, seen = [], set()
+    docs = []
+    seen: dict[str, Annotated] = {}
     for record in records:
         document = readable("", "", record.text)
         wording = " ".join(document.text.split())
         if document.error or wording in seen:
-            importer.drop("text", document.error or "it repeats an earlier text", record.place)
+            importer.drop("text", document.error or _repeat(record, seen[wording]), record.place)
             continue
         doc = nlp.make_doc(document.text)
         if record.marks is not None:
@@ -35,23 +36,38 @@ def to_docs(records: Iterable[Annotated], importer: Importer, nlp: Language) -> 
             continue
         write_arguments(doc, arguments)
         doc.user_data[GROUP_KEY] = record.group.strip() or hashlib.sha256(wording.encode()).hexdigest()
-        seen.add(wording)
+        seen[wording] = record
         docs.append(doc)
     return docs
 
 
 def split_docs(docs: list[Doc]) -> Splits:
-    """A tenth of the groups for development and a tenth for testing, whatever the order of the rows."""
+    """A tenth of the groups for development and a tenth for testing, whatever the order of the rows.
+
+    Each gets its share of the groups with an insufficient argument, since one class alone measures nothing.
+    """
     groups = {doc.user_data[GROUP_KEY] for doc in docs}
     if len(groups) < len(SPLITS):
         raise ArgsuffError(f"Training needs at least 3 usable texts or groups, and there are {len(groups)}.")
-    tenth = max(1, round(len(groups) / 10))
-    shuffled = sorted(groups, key=lambda group: hashlib.sha256(group.encode()).digest())
-    held_out = dict(zip(shuffled, ["test"] * tenth + ["dev"] * tenth, strict=False))
+    weak = {
+        doc.user_data[GROUP_KEY] for doc in docs if any(one.sufficient is False for one in doc._.arguments)
+    }
+    kinds = [weak, groups - weak]
+    held_out: dict[str, str] = {}
+    for kind in kinds if min(map(len, kinds)) >= len(SPLITS) else [groups]:
+        tenth = max(1, round(len(kind) / 10))
+        shuffled = sorted(kind, key=lambda group: hashlib.sha256(group.encode()).digest())
+        held_out.update(zip(shuffled, ["test"] * tenth + ["dev"] * tenth, strict=False))
     return {
         split: [doc for doc in docs if held_out.get(doc.user_data[GROUP_KEY], "train") == split]
         for split in SPLITS
     }
+
+
+def _repeat(record: Annotated, first: Annotated) -> str:
+    if [one.sufficient for one in record.verdicts] == [one.sufficient for one in first.verdicts]:
+        return "it repeats an earlier text"
+    return "it repeats an earlier text with another label, and the earlier label was kept"
 
 
 def _apart(record: Annotated, importer: Importer) -> list[Mark]:
@@ -71,12 +87,18 @@ def _labelled(doc: Doc, record: Annotated, importer: Importer) -> list[ArgumentD
         arguments = [ArgumentData(one.start, one.end) for one in find_paragraphs(doc.text)]
     else:
         arguments = find_arguments(doc, SPANS_KEY)
+    # Where only the conclusion is marked, its premises may be in any of the text's paragraphs.
+    only_claims = record.marks and all(mark.label != PREMISE for mark in record.marks)
+    is_scattered = only_claims and len(find_paragraphs(doc.text)) > 1
     for sufficient, reason, at in record.verdicts:
         meant = [i for i, one in enumerate(arguments) if at is None or one.start <= at < one.end]
         if not meant:
             importer.drop("label", "no argument is marked there", record.place)
-        elif len(meant) > 1:
-            why = "the text has several paragraphs, and it does not say which it is for. Give each a row"
+        elif len(meant) > 1 or (at is None and is_scattered):
+            why = (
+                "the text has several paragraphs, and it does not say which it is for. "
+                "Give each a row, with the same `group`"
+            )
             importer.drop("label", why, record.place)
         elif any(arguments[index].sufficient is (not sufficient) for index in meant):
             importer.drop("label", "it contradicts an earlier one on the same paragraph", record.place)

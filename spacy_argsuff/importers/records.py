@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ..annotations.marks import LABELS, Mark, normal_label
 from ..errors import ArgsuffError
 
-_VERDICTS = dict.fromkeys(("sufficient", "true", "yes", "1"), True)
-_VERDICTS |= dict.fromkeys(("insufficient", "false", "no", "0"), False)
+_VERDICTS = dict.fromkeys(("sufficient", "true", "yes", "1", "1.0"), True)
+_VERDICTS |= dict.fromkeys(("insufficient", "false", "no", "0", "0.0"), False)
 
 
 class Verdict(NamedTuple):
@@ -58,24 +58,20 @@ class Importer:
 
     def span_label(self, name: str, place: str) -> str | None:
         if (label := _span_label(self._renamed(name))) is None:
-            self.drop(
-                "span",
-                f"{name!r} is no span label. To keep it, pass --map '{name}=PREMISE' or the like",
-                place,
-            )
+            self.drop("span", f"{name!r} is no span label. {_how_to_map(name, 'PREMISE')}", place)
         return label
 
     def verdict(self, name: str, place: str) -> bool | None:
         if (verdict := _VERDICTS.get(self._renamed(name).lower())) is None:
-            self.drop(
-                "label",
-                f"{name!r} is no verdict. To keep it, pass --map '{name}=sufficient' or the like",
-                place,
-            )
+            self.drop("label", f"{name!r} is no verdict. {_how_to_map(name, 'sufficient')}", place)
         return verdict
 
     def _renamed(self, name: str) -> str:
         return self.renames.get(name.strip().lower(), name.strip())
+
+
+def _how_to_map(theirs: str, ours: str) -> str:
+    return f"To keep it, pass --map '{theirs}={ours}' or the like (in a workflow, --vars.map)"
 
 
 def _span_label(name: str) -> str | None:

@@ -1,7 +1,9 @@
 """A csv, tsv or jsonl file with a text in each row, and a label, spans or both."""
 
 import json
+import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -25,22 +27,40 @@ Row = dict[str, Any]
 def read_table(path: Path, importer: Importer, text_column: str, label_column: str) -> Iterator[Annotated]:
     check_size(path.stat().st_size, TABLE_BYTES, str(path))
     rows = list(_json_rows(path, importer) if path.suffix.lower() == ".jsonl" else _csv_rows(path, importer))
+    if not rows:
+        raise ArgsuffError(f"{path} has no usable row. Give one row, or one JSON object, on each line.")
     header = list({name: None for _, row in rows for name in row})
     text_column, label_column = _key(text_column), _key(label_column)
-    listing = f"Its columns are: {', '.join(map(repr, header))}."
-    if text_column not in header:
-        raise ArgsuffError(f"{path} has no column {text_column!r}. Name one with --text-column. {listing}")
-    if not {label_column, "spans", "conclusion"} & set(header):
-        raise ArgsuffError(f"{path} has no column {label_column!r}. Name one with --label-column. {listing}")
+    for role, wanted in {"text": [text_column], "label": [label_column, "spans", "conclusion"]}.items():
+        if not set(wanted) & set(header):
+            raise ArgsuffError(
+                f"{path} has no column {wanted[0]!r}. Name one with --{role}-column (in a workflow, "
+                f"--vars.{role}_column). Its columns are: {', '.join(map(repr, header))}."
+            )
     for name in header:
         if name not in (text_column, label_column, *_OPTIONAL):
-            importer.drop("column", "it is none of those that are read", repr(name))
+            why = "it is not read. If it names the essay or author, call it `group`"
+            importer.drop("column", why, repr(name))
+    has_groups = any(cell_text(row.get("group")).strip() for _, row in rows)
     for place, row in rows:
         text = row[text_column] if isinstance(row.get(text_column), str) else ""
         verdicts = _verdicts(cell_text(row.get(label_column)), cell_text(row.get("reason")), place, importer)
-        yield Annotated(
-            place, text, _marks(text, row, place, importer), verdicts, cell_text(row.get("group"))
-        )
+        marks, group = _marks(text, row, place, importer), cell_text(row.get("group"))
+        if has_groups and not group.strip():
+            importer.drop("group", "it is blank, so the text may be split from others of its essay", place)
+        if marks and row.get("spans"):
+            # Offsets may count a Windows line end as one character or two.
+            text = max((text, text.replace("\r\n", "\n")), key=partial(_clean_edges, marks))
+        yield Annotated(place, text, marks, verdicts, group)
+
+
+def _clean_edges(marks: list[Mark], text: str) -> int:
+    """How many of the marks' ends are at the edge of a word or sentence."""
+    starts = {found.start() for found in re.finditer(r"(?<!\S)\S", text)}
+    ends = {found.end() for found in re.finditer(r"\w\b|\S(?!\S)", text)}
+    return sum(
+        (start in starts) + (end in ends) if end <= len(text) else -len(text) for start, end, _ in marks
+    )
 
 
 def _key(name: str) -> str:
@@ -72,25 +92,26 @@ def _csv_rows(path: Path, importer: Importer) -> Iterator[tuple[str, Row]]:
 
 
 def _verdicts(label: str, reason: str, place: str, importer: Importer) -> list[Verdict]:
-    if not label.strip() or (sufficient := importer.verdict(label, place)) is None:
-        return []
-    reason = _key(reason)
-    if reason and (sufficient or reason not in REASONS):
+    sufficient, reason = importer.verdict(label, place) if label.strip() else None, _key(reason)
+    if reason and (sufficient is not False or reason not in REASONS):
         importer.drop(
             "reason", f"it goes with an insufficient label, and is one of {', '.join(REASONS)}", place
         )
         reason = ""
-    return [Verdict(sufficient, reason or None)]
+    return [] if sufficient is None else [Verdict(sufficient, reason or None)]
 
 
 def _marks(text: str, row: Row, place: str, importer: Importer) -> list[Mark] | None:
+    conclusion = cell_text(row.get("conclusion")).strip()
     if (given := row.get("spans")) is None or given == "":
-        if not (conclusion := cell_text(row.get("conclusion")).strip()):
+        if not conclusion:
             return None
         if (start := text.lower().rfind(conclusion.lower())) < 0:
             importer.drop("conclusion", "the text does not hold those words", place)
             return None
         return [Mark(start, start + len(conclusion), CONCLUSION)]
+    if conclusion:
+        importer.drop("conclusion", "the row has spans too, which are used instead", place)
     try:
         listed = json.loads(given) if isinstance(given, str) else given
         spans = [Mark(*(map(one.get, Mark._fields) if isinstance(one, dict) else one)) for one in listed]

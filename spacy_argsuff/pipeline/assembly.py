@@ -88,7 +88,7 @@ def add_generated_conclusions(nlp: Language, references: list[Doc]) -> None:
     for doc, reference in zip(docs, references, strict=True):
         pairs = matched_arguments(Example(doc, reference), SPANS_KEY)
         written = [
-            replace(gold, generated_conclusion=found.generated_conclusion if found else None)
+            replace(gold, generated_conclusion=(found and found.generated_conclusion) or "")
             for gold, found in pairs
         ]
         write_arguments(reference, written)
