@@ -126,8 +126,8 @@ commands:
         --paths.train data/all-infilled/train --paths.dev data/all-infilled/dev --vars.steps ${vars.sufficiency_steps}
         --components.argsuff_sufficiency.input ${vars.input}
         --paths.start training/open/natural/model-last --corpora.train.sampler.per_family 1
-        --corpora.train.sampler.families 0.6 --corpora.train.sampler.rated_singles 0.5
-        --corpora.train.sampler.padding 0.3
+        --corpora.train.sampler.families 0.5 --corpora.train.sampler.rated_singles 0.5
+        --corpora.train.sampler.padding 0.4 --corpora.train.sampler.mismarks 0.2
     deps: [configs/sufficiency.cfg, data/all-infilled, training/open/natural/model-last]
     outputs: [training/all/sufficiency/model-last]
 
