@@ -218,7 +218,7 @@ commands:
     outputs: [training/open/sufficiency/model-last]
 
   - name: train-natural-open
-    help: Go on training the classifier, with the arguments that were not written to a label
+    help: Go on training the classifier, with corpus/natural
     script:
       - >-
         python -m spacy train configs/sufficiency.cfg --output training/open/natural --gpu-id ${vars.gpu_id}

@@ -7,13 +7,14 @@ import pytest
 import safetensors.numpy
 import spacy
 from spacy.training import Example
-from thinc.api import Adam
+from thinc.api import Adam, fix_random_seed
 
 import tiny
 from helpers import python, results
 from spacy_argsuff import ArgsuffError
 from spacy_argsuff.corpora.contrast import parse_markup
 from spacy_argsuff.corpora.passages import TWIN_KEY, Passage
+from spacy_argsuff.corpora.reader import make_example
 from spacy_argsuff.pipeline.assembly import use_predicted_spans
 from spacy_argsuff.pipeline.inputs import VARIANTS
 
@@ -84,6 +85,18 @@ def test_weights_of_format_1_open_and_decode_as_they_did(tiny_nlp, tiny_model, t
         == {}
         != spacy.load(tiny_model).get_pipe("argsuff_spans").decoding
     )
+
+
+@pytest.mark.parametrize(("counts", "lowest", "highest"), [((18, 2), 0.75, 0.95), ((2, 18), 0.05, 0.25)])
+def test_an_untrained_classifier_starts_near_the_base_rate(backbones, blank, counts, lowest, highest):
+    parts = parse_markup("<c>Soup is good</c>, as <p>it is warm</p>.")
+    labels = [True] * counts[0] + [False] * counts[1]
+    data = [make_example(blank, Passage(parts, "", one).to_doc(blank), give_spans=True) for one in labels]
+    fix_random_seed(0)
+    nlp = spacy.blank("en")
+    nlp.add_pipe("argsuff_sufficiency", config=tiny.config("argsuff_sufficiency", backbones))
+    nlp.initialize(lambda: data)
+    assert lowest < nlp(data[0].predicted)._.sufficiency < highest
 
 
 def test_bytes_round_trip(tiny_nlp):

@@ -113,9 +113,12 @@ class ArgsuffPipe(TrainablePipe):
         elif from_shipped:
             self._read_weights(SHIPPED_WEIGHTS / WEIGHT_SETS[self.weights])
         else:
-            self.model.initialize(X=[Doc(self.vocab, words=["A", "sample"])])
+            self.start_untrained(get_examples())
         self.decoding = self.trained_decoding
         self.has_weights = self.is_training = True
+
+    def start_untrained(self, examples: Iterable[Example]) -> None:
+        self.model.initialize(X=[Doc(self.vocab, words=["A", "sample"])])
 
     def update(
         self,

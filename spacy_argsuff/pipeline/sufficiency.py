@@ -9,7 +9,7 @@ import numpy
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
-from thinc.api import Model, to_numpy
+from thinc.api import Model, to_numpy, uniform_init
 
 from ..annotations.arguments import ArgumentData
 from ..annotations.results import (
@@ -28,8 +28,11 @@ from ..models.pieces import find_tokenizer
 from .argument_reader import ArgumentReader
 from .inputs import VARIANTS, reads_generated, sufficiency_inputs
 from .losses import LOSSES, batch_loss
-from .verdicts import OUTPUT_COUNT, judge, unsupported
+from .verdicts import OUTPUT_COUNT, base_rate_logits, judge, unsupported
 from .words import to_doc
+
+# Random weights give the encoder something to learn from at the first step, which zeros do not.
+_HEAD_RANGE = 0.03
 
 
 def build_sufficiency_classifier(encoder: Encoder) -> Model:
@@ -103,6 +106,14 @@ class SufficiencyClassifier(ArgumentReader):
                 clear_cats(doc)
                 if (lowest := min((one.score or 0.0 for one in arguments), default=None)) is not None:
                     doc.cats.update({SUFFICIENT: lowest, INSUFFICIENT: 1 - lowest})
+
+    def start_untrained(self, examples: Iterable[Example]) -> None:
+        """Start at the base rates. An encoder that must learn those first can collapse to one vector."""
+        super().start_untrained(examples)
+        golds = [gold for example in examples for gold in self._labelled(example)]
+        head, ops = self.model.get_ref("head"), self.model.ops
+        head.set_param("W", uniform_init(ops, head.get_param("W").shape, lo=-_HEAD_RANGE, hi=_HEAD_RANGE))
+        head.set_param("b", ops.asarray1f(base_rate_logits(golds)))
 
     def has_gold(self, example: Example) -> bool:
         return bool(self._labelled(example))

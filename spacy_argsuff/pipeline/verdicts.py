@@ -57,15 +57,18 @@ def unsupported(argument: ArgumentData) -> ArgumentData:
     return replace(argument, score=0.0, sufficient=False, reason=NO_PREMISES)
 
 
+def base_rate_logits(golds: list[ArgumentData]) -> numpy.ndarray:
+    """The outputs of a model that knows only how common each verdict is."""
+    logits, known = numpy.zeros(OUTPUT_COUNT), [_truths(gold) for gold in golds]
+    for output in (_ENOUGH, _SUPPORTS):
+        truths = [own[output] for own in known if output in own]
+        logits[output] = numpy.log((sum(truths) + 1) / (len(truths) - sum(truths) + 1))
+    return logits
+
+
 def loss_and_gradient(gold: ArgumentData, logits: numpy.ndarray) -> tuple[float, numpy.ndarray]:
-    """A gold score is a rating. As a soft target, it teaches how strong an argument is on either side."""
-    target = float(bool(gold.sufficient)) if gold.score is None else gold.score
-    if gold.sufficient or gold.reason in (None, *_TOO_LITTLE):
-        truths = {_ENOUGH: target, _SUPPORTS: 1.0}
-    else:
-        truths = {_SUPPORTS: 0.0}
     loss, gradient = 0.0, numpy.zeros_like(logits)
-    for output, truth in truths.items():
+    for output, truth in _truths(gold).items():
         gradient[output] = _sigmoid(logits[output]) - truth
         loss += numpy.logaddexp(0, logits[output]) - truth * logits[output]
     if gold.reason is not None:
@@ -81,6 +84,13 @@ def inconsistency(logits: numpy.ndarray, twin_logits: numpy.ndarray) -> tuple[fl
     gap, gradient = (logits - twin_logits)[VERDICT_OUTPUTS], numpy.zeros_like(logits)
     gradient[VERDICT_OUTPUTS] = _CONSISTENCY_WEIGHT * numpy.tanh(gap)
     return _CONSISTENCY_WEIGHT * float((numpy.logaddexp(gap, -gap) - numpy.log(2)).sum()), gradient
+
+
+def _truths(gold: ArgumentData) -> dict[int, float]:
+    """A gold score is a rating. As a soft target, it teaches how strong an argument is on either side."""
+    if gold.sufficient or gold.reason in (None, *_TOO_LITTLE):
+        return {_ENOUGH: float(bool(gold.sufficient)) if gold.score is None else gold.score, _SUPPORTS: 1.0}
+    return {_SUPPORTS: 0.0}
 
 
 def _sigmoid(logits: numpy.ndarray) -> numpy.ndarray:
