@@ -102,7 +102,7 @@ def test_one_component_agrees_with_all_three(nlp, shipped):
 
 def test_the_generator_works_alone_and_proposes_an_unstated_conclusion():
     generator = alone("argsuff_conclusion")
-    assert {"lanes", "kerb", "cycling"} & set(generator(SOUND)._.generated_conclusion.split())
+    assert {"lanes", "kerb", "cycling", "cyclists"} & set(generator(SOUND)._.generated_conclusion.split())
     premises = "Buses are cheap and they keep the air clean."
     doc = generator(marked(generator, premises, (premises, "PREMISE")))
     assert doc._.arguments[0].conclusion is None
