@@ -37,7 +37,7 @@ def nlp():
 def test_the_example_essay(nlp):
     doc = nlp(ESSAY)
     assert doc._.sufficient is False
-    assert [argument.sufficient for argument in doc._.arguments][:2] == [True, False]
+    assert [argument.sufficient for argument in doc._.arguments] == [True, False, True]
     assert doc._.arguments[0].conclusion.text == "protected lanes make cycling safer"
     assert doc._.arguments[1].reason == "anecdote"
 

@@ -48,7 +48,7 @@ def read_table(path: Path, importer: Importer, text_column: str, label_column: s
         marks, group = _marks(text, row, place, importer), cell_text(row.get("group"))
         if has_groups and not group.strip():
             importer.drop("group", "it is blank, so the text may be split from others of its essay", place)
-        if marks and row.get("spans"):
+        if marks and row.get("spans") and "\r\n" in text:
             # Offsets may count a Windows line end as one character or two.
             text = max((text, text.replace("\r\n", "\n")), key=partial(_clean_edges, marks))
         yield Annotated(place, text, marks, verdicts, group)
