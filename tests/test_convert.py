@@ -49,7 +49,7 @@ def test_brat_names_all_that_it_drops(tmp_path, blank):
     [doc] = to_docs(read_brat(tmp_path, importer), importer, blank)
     assert spans(doc) == [("it is warm", "PREMISE")]
     assert [drop.what for drop in importer.drops] == ["span", "span", "relation", "line", "span", "text"]
-    assert "--map 'Thesis=PREMISE'" in importer.drops[0].why
+    assert "--map 'Thesis=PREMISE' or 'Thesis=CONCLUSION'" in importer.drops[0].why
 
 
 @given(
@@ -85,7 +85,7 @@ def test_a_csv_may_have_labels_spans_or_both(tmp_path, blank):
 @pytest.mark.parametrize(
     ("row", "why"),
     [
-        ({"text": "It is so.", "label": "maybe"}, "'maybe' is no verdict"),
+        ({"text": "It is so.", "label": "maybe"}, "'maybe=sufficient' or 'maybe=insufficient'"),
         ({"text": "", "label": 1}, "Empty"),
         ({"text": "Tea is  good.", "label": "1.0"}, "repeats"),
         ({"text": "Tea is good.", "label": "0.0"}, "with another label"),

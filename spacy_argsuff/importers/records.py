@@ -58,20 +58,21 @@ class Importer:
 
     def span_label(self, name: str, place: str) -> str | None:
         if (label := _span_label(self._renamed(name))) is None:
-            self.drop("span", f"{name!r} is no span label. {_how_to_map(name, 'PREMISE')}", place)
+            self.drop("span", f"{name!r} is no span label. {_how_to_map(name, 'PREMISE', 'CONCLUSION')}", place)
         return label
 
     def verdict(self, name: str, place: str) -> bool | None:
         if (verdict := _VERDICTS.get(self._renamed(name).lower())) is None:
-            self.drop("label", f"{name!r} is no verdict. {_how_to_map(name, 'sufficient')}", place)
+            self.drop("label", f"{name!r} is no verdict. {_how_to_map(name, 'sufficient', 'insufficient')}", place)
         return verdict
 
     def _renamed(self, name: str) -> str:
         return self.renames.get(name.strip().lower(), name.strip())
 
 
-def _how_to_map(theirs: str, ours: str) -> str:
-    return f"To keep it, pass --map '{theirs}={ours}' or the like (in a workflow, --vars.map)"
+def _how_to_map(theirs: str, *ours: str) -> str:
+    choices = " or ".join(f"'{theirs}={one}'" for one in ours)
+    return f"To keep it, pass --map {choices} (in a workflow, --vars.map)"
 
 
 def _span_label(name: str) -> str | None:
