@@ -1,5 +1,6 @@
 """Rescaled BERTScore as the paper reports it: roberta-large, layer 17."""
 
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 from statistics import fmean
@@ -39,7 +40,10 @@ def rescaled_bertscores(pairs: list[tuple[str, str]]) -> list[float]:
     # bert-score asks for the prefix space per call, which transformers 5 ignores.
     scorer._tokenizer = AutoTokenizer.from_pretrained(folder, add_prefix_space=True, model_max_length=512)
     written = [pair for pair in pairs if pair[0].strip()]
-    scores = iter(scorer.score(*map(list, zip(*written, strict=True)))[2].tolist() if written else [])
+    with warnings.catch_warnings():
+        # bert-score hands torch a read-only table, and never writes to it.
+        warnings.filterwarnings("ignore", "The given NumPy array is not writable")
+        scores = iter(scorer.score(*map(list, zip(*written, strict=True)))[2].tolist() if written else [])
     return [next(scores) if generated.strip() else 0.0 for generated, _ in pairs]
 
 
