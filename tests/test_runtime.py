@@ -6,10 +6,12 @@ from importlib.metadata import distribution
 
 import pytest
 import spacy
+import torch
 
 import tiny
 from helpers import marked, python, results
 from spacy_argsuff import ArgsuffError
+from spacy_argsuff.models.adapter import find_adapter
 from spacy_argsuff.pipeline.assembly import bundle_backbones
 
 TEXT = "My aunt likes soup, so all people like soup."
@@ -33,6 +35,23 @@ def test_int8_is_close_to_fp32_which_needs_no_cache(tiny_model, cache):
     [fast] = results(with_precision(tiny_model, "auto")(TEXT))
     assert fast["score"] != exact["score"]
     assert fast == {**exact, "score": pytest.approx(exact["score"], abs=0.02)}
+
+
+@pytest.mark.parametrize("name", ["argsuff_conclusion", "argsuff_sufficiency"])
+def test_bfloat16_gives_the_gradient_of_fp32(tiny_model, monkeypatch, name):
+    def gradient(precision, native):
+        monkeypatch.setattr("spacy_argsuff.models.bfloat16.is_native", lambda: native)
+        nlp = with_precision(tiny_model, precision)
+        component, examples = nlp.get_pipe(name), tiny.examples(nlp)
+        component.update(examples)
+        assert component(examples[0].predicted)._.arguments
+        parameters = find_adapter(component.model).module.parameters()
+        return torch.cat([one.grad.flatten() for one in parameters if one.grad is not None])
+
+    exact, fast = gradient("auto", native=False), gradient("auto", native=True)
+    assert fast.dtype == torch.float32
+    assert 0 < (fast - exact).norm() < 0.2 * exact.norm()
+    assert torch.equal(gradient("fp32", native=True), exact)
 
 
 def test_a_conversion_is_kept_and_a_damaged_one_rebuilt(tiny_model, cache):

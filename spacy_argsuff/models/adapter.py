@@ -19,7 +19,7 @@ import torch
 from thinc.api import Model, Optimizer, Shim, get_torch_default_device, torch2xp
 
 from ..errors import ArgsuffError
-from . import process
+from . import bfloat16, process
 from .backbones import FILES, Backbone, damaged
 from .cache import built_folder
 from .int8 import CONVERSION, open_int8, save_int8
@@ -112,7 +112,13 @@ class Adapter(Shim):
         with process.exclusive():
             if self._module is None:
                 self._module = self._build_module(self._tensors).to(self.device)
+                if self._uses_bfloat16:
+                    bfloat16.prepare(self._module)
             return self._module
+
+    @property
+    def _uses_bfloat16(self) -> bool:
+        return self.precision == "auto" and self.device.type == "cpu" and bfloat16.is_native()
 
     @property
     def uses_runtime(self) -> bool:
@@ -173,9 +179,10 @@ class Adapter(Shim):
                 batches[-1].append(index)
             else:
                 batches.append([index])
-        results = {
-            index: result for batch in batches for index, result in zip(batch, run(batch), strict=True)
-        }
+        with torch.autocast("cpu", dtype=torch.bfloat16, enabled=self._uses_bfloat16):
+            results = {
+                index: result for batch in batches for index, result in zip(batch, run(batch), strict=True)
+            }
         return [results[index] for index in range(len(sequences))]
 
     def pad(self, sequences: Sequence[list[int]], value: int) -> Any:
