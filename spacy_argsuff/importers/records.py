@@ -58,12 +58,16 @@ class Importer:
 
     def span_label(self, name: str, place: str) -> str | None:
         if (label := _span_label(self._renamed(name))) is None:
-            self.drop("span", f"{name!r} is no span label. {_how_to_map(name, 'PREMISE', 'CONCLUSION')}", place)
+            self.drop(
+                "span", f"{name!r} is no span label. {_how_to_map(name, 'PREMISE', 'CONCLUSION')}", place
+            )
         return label
 
     def verdict(self, name: str, place: str) -> bool | None:
         if (verdict := _VERDICTS.get(self._renamed(name).lower())) is None:
-            self.drop("label", f"{name!r} is no verdict. {_how_to_map(name, 'sufficient', 'insufficient')}", place)
+            self.drop(
+                "label", f"{name!r} is no verdict. {_how_to_map(name, 'sufficient', 'insufficient')}", place
+            )
         return verdict
 
     def _renamed(self, name: str) -> str:
