@@ -170,7 +170,8 @@ class Adapter(Shim):
         on_cpu = self.device.type == "cpu"
         # Padding is wasted work on a CPU, and at inference it would let batch-mates move a score.
         most_pieces = (2048 if training else 0) if on_cpu else 16384
-        shortest_share = 0.8 if on_cpu else 0.3
+        # In bfloat16 each call costs more and each piece less, so fuller batches pay for their padding.
+        shortest_share = (0.5 if self._uses_bfloat16 else 0.8) if on_cpu else 0.3
         batches: list[list[int]] = []
         for index in sorted(range(len(sequences)), key=lambda index: -len(sequences[index])):
             longest = len(sequences[batches[-1][0]]) if batches else 0
