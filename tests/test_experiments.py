@@ -19,6 +19,7 @@ from spacy_argsuff.corpora.contrast import parse_markup
 from spacy_argsuff.corpora.folds import argument_items, claim_items, grouped_folds, official_folds
 from spacy_argsuff.corpora.passages import GROUP_KEY, Passage
 from spacy_argsuff.experiments.generators import add_out_of_fold_conclusions
+from spacy_argsuff.experiments.recipes import fit, read_recipe
 from spacy_argsuff.experiments.runs import System, cross_validate, run_here
 from spacy_argsuff.experiments.store import Store
 from spacy_argsuff.experiments.tables import FoldScores
@@ -97,6 +98,18 @@ def test_the_cpu_profile_runs_on_predicted_spans_without_the_shipped_weights(run
     )
     assert sum(map(len, Store(tmp_path / "results/spans.csv").read()["tagger"].values())) == 10
     assert list(Store(tmp_path / "results/sufficiency.csv").read()["premises+conclusion"]) == [3]
+
+
+@pytest.mark.parametrize("keeps_last", [False, True])
+def test_a_run_keeps_its_best_epoch_or_its_last(keeps_last, blank):
+    docs = list(argument_items(made_up_essays(), blank).values())
+    # With the score upside down, the best epoch is one that has not learned the data yet.
+    changes = {
+        "vars": {"keep_last_epoch": keeps_last},
+        "training": {"score_weights": {"argsuff_macro_f": -1.0}},
+    }
+    nlp = fit(read_recipe(PROFILES / "cpu.cfg", "cnn").changed(changes), docs, docs, -1)
+    assert (nlp.meta["performance"]["argsuff_macro_f"] == 1) == keeps_last
 
 
 def test_one_table_never_mixes_splits(run):

@@ -58,8 +58,10 @@ def read_recipe(profile: Path, section: str) -> Recipe:
 
 
 def fit(recipe: Recipe, train_docs: list[Doc], dev_docs: list[Doc], gpu_id: int) -> Language:
-    """The pipeline after its best epoch on the development data, whose scores are in its meta."""
+    """The pipeline after its best or its last epoch, with the development scores in its meta."""
     per_epoch = math.ceil(len(train_docs) / recipe.batch_size)
+    steps = recipe.epochs * per_epoch
+    keeps_last = Config().from_str(recipe.config, interpolate=False)["vars"].get("keep_last_epoch")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "config.cfg").write_text(recipe.config, encoding="utf-8")
@@ -68,15 +70,15 @@ def fit(recipe: Recipe, train_docs: list[Doc], dev_docs: list[Doc], gpu_id: int)
         overrides = {
             "paths.train": str(folder / "train.spacy"),
             "paths.dev": str(folder / "dev.spacy"),
-            "training.max_steps": recipe.epochs * per_epoch,
-            "training.optimizer.learn_rate.total_steps": recipe.epochs * per_epoch,
+            "training.max_steps": steps,
+            "training.optimizer.learn_rate.total_steps": steps,
             "training.max_epochs": 0,
-            "training.eval_frequency": per_epoch,
+            "training.eval_frequency": steps if keeps_last else per_epoch,
             "training.batcher.size": recipe.batch_size,
             "training.optimizer.learn_rate.initial_rate": recipe.rate,
         }
         train(folder / "config.cfg", folder / "out", use_gpu=gpu_id, overrides=overrides)
-        return spacy.load(folder / "out/model-best")
+        return spacy.load(folder / "out" / ("model-last" if keeps_last else "model-best"))
 
 
 def dev_score(nlp: Language) -> float:
