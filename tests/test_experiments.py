@@ -1,6 +1,7 @@
 import csv
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy
 import pytest
@@ -169,6 +170,14 @@ def test_the_published_items_and_folds(ukp, blank):
     assert (len(claim_items(essays, blank)), len(items), len(folds)) == (1506, 1029, 100)
     assert sorted(id for fold in folds[:5] for id in fold.test) == list(items)
     assert "essay001_1" in folds[4].test
+
+
+def test_the_committed_tables_follow_from_the_committed_predictions(ukp, tmp_path):
+    stored = Path(__file__).parents[1] / "benchmarks/results"
+    shutil.copytree(stored, tmp_path / "results", ignore=shutil.ignore_patterns("tables.md"))
+    done = CliRunner().invoke(app, ["experiment", "report", str(tmp_path / "results"), "--ukp", str(ukp)])
+    assert done.exit_code == 0, done.output
+    assert (tmp_path / "results/tables.md").read_bytes() == (stored / "tables.md").read_bytes()
 
 
 def test_folds_on_a_local_ray_give_the_same_results(ukp, tmp_path):

@@ -41,6 +41,8 @@ Ray = Annotated[str, typer.Option(help="Spread folds over Ray: `off`, `local` or
 
 _CPU = Path("configs/profiles/cpu.cfg")
 _GENERATION, _SUFFICIENCY = "generation.csv", "sufficiency.csv"
+# The rows of generation.csv without the conclusions, which can quote the corpus.
+_GENERATION_SCORES = "generation-scores.csv"
 
 
 @app.command()
@@ -127,7 +129,8 @@ def report(results: Results, ukp: Ukp) -> None:
     from ..experiments.tables import generation_table, score_folds, sufficiency_table
 
     sections = []
-    if runs := (store := Store(results / _GENERATION)).read():
+    generated = _GENERATION if (results / _GENERATION).exists() else _GENERATION_SCORES
+    if runs := (store := Store(results / generated)).read():
         sections.append(f"## Conclusion generation\n\nWith {store.stored_scope}.\n\n{generation_table(runs)}")
     if runs := (store := Store(results / _SUFFICIENCY)).read():
         items = argument_items(_essays(ukp), spacy.blank("en"))
