@@ -39,6 +39,10 @@ def test_int8_is_close_to_fp32_which_needs_no_cache(tiny_model, cache):
 
 @pytest.mark.parametrize("name", ["argsuff_conclusion", "argsuff_sufficiency"])
 def test_bfloat16_gives_the_gradient_of_fp32(tiny_model, monkeypatch, name):
+    # On the rows that the model has learned by heart, the gradient is so small that rounding swamps it.
+    unlearned = [("<p>My aunt likes soup</p>, so <c>the river needs a second ferry</c>.", True, None)]
+    monkeypatch.setattr(tiny, "ROWS", [*unlearned, (tiny.ROWS[0][0], False, "anecdote")])
+
     def gradient(precision, native):
         monkeypatch.setattr("spacy_argsuff.models.bfloat16.is_native", lambda: native)
         nlp = with_precision(tiny_model, precision)
@@ -50,7 +54,7 @@ def test_bfloat16_gives_the_gradient_of_fp32(tiny_model, monkeypatch, name):
 
     exact, fast = gradient("auto", native=False), gradient("auto", native=True)
     assert fast.dtype == torch.float32
-    assert 0 < (fast - exact).norm() < 0.2 * exact.norm()
+    assert 0 < (fast - exact).norm() < 0.1 * exact.norm()
     assert torch.equal(gradient("fp32", native=True), exact)
 
 
