@@ -1,7 +1,6 @@
 import csv
 import shutil
 from dataclasses import replace
-from pathlib import Path
 
 import numpy
 import pytest
@@ -173,7 +172,7 @@ def test_the_published_items_and_folds(ukp, blank):
 
 
 def test_the_committed_tables_follow_from_the_committed_predictions(ukp, tmp_path):
-    stored = Path(__file__).parents[1] / "benchmarks/results"
+    stored = tiny.ROOT / "benchmarks/results"
     shutil.copytree(stored, tmp_path / "results", ignore=shutil.ignore_patterns("tables.md"))
     done = CliRunner().invoke(app, ["experiment", "report", str(tmp_path / "results"), "--ukp", str(ukp)])
     assert done.exit_code == 0, done.output

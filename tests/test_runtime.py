@@ -40,13 +40,15 @@ def test_int8_is_close_to_fp32_which_needs_no_cache(tiny_model, cache):
 @pytest.mark.parametrize("name", ["argsuff_conclusion", "argsuff_sufficiency"])
 def test_bfloat16_gives_the_gradient_of_fp32(tiny_model, monkeypatch, name):
     # On the rows that the model has learned by heart, the gradient is so small that rounding swamps it.
-    unlearned = [("<p>My aunt likes soup</p>, so <c>the river needs a second ferry</c>.", True, None)]
-    monkeypatch.setattr(tiny, "ROWS", [*unlearned, (tiny.ROWS[0][0], False, "anecdote")])
+    unlearned = [
+        ("<p>My aunt likes soup</p>, so <c>the river needs a second ferry</c>.", True, None),
+        (tiny.ROWS[0][0], False, "anecdote"),
+    ]
 
     def gradient(precision, native):
         monkeypatch.setattr("spacy_argsuff.models.bfloat16.is_native", lambda: native)
         nlp = with_precision(tiny_model, precision)
-        component, examples = nlp.get_pipe(name), tiny.examples(nlp)
+        component, examples = nlp.get_pipe(name), tiny.examples(nlp, rows=unlearned)
         component.update(examples)
         assert component(examples[0].predicted)._.arguments
         parameters = find_adapter(component.model).module.parameters()

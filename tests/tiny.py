@@ -76,8 +76,8 @@ def config(component, backbones, **settings):
     return {"model": model, **finder, **settings}
 
 
-def examples(nlp, give_spans=True, generated=None):
-    passages = [Passage(parse_markup(markup), "", *verdict, generated) for markup, *verdict in ROWS]
+def examples(nlp, give_spans=True, generated=None, rows=ROWS):
+    passages = [Passage(parse_markup(markup), "", *verdict, generated) for markup, *verdict in rows]
     return [make_example(nlp, passage.to_doc(nlp), give_spans=give_spans) for passage in passages]
 
 
